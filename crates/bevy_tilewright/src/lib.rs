@@ -1,0 +1,1 @@
+//! Plays Tiled and LDtk levels in Bevy, with hot reload

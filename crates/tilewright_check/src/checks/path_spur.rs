@@ -1,0 +1,9 @@
+use tilewright_level::{Code, Diagnostic};
+
+use super::{Track, track::Walk};
+
+/// Enemies never take a branch that leads nowhere, so it is either unfinished or unneeded.
+pub(super) fn check(track: Track, walk: &Walk) -> Vec<Diagnostic> {
+    let help = "lead it to a `path_end`, or erase it";
+    track.summarize(Code::PathSpur, walk.dead_ends.clone(), "a branch of the path stops here", help)
+}

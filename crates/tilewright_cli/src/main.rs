@@ -1,0 +1,109 @@
+//! The `tilewright` command.
+
+mod check;
+mod info;
+mod output;
+mod paths;
+mod report;
+
+use std::{
+    io::{BufWriter, Write},
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
+
+use clap::{Parser, Subcommand, ValueEnum};
+use tilewright_draw::Decoder;
+use tilewright_import::{Disk, block_on};
+use tilewright_level::Project;
+
+/// Checks and describes Tiled and LDtk levels.
+///
+/// Exits with 0 when all is well, 1 on a faulty level and 2 on wrong usage.
+#[derive(Parser)]
+#[command(name = "tilewright", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Find unreadable files, missing references and broken paths
+    Check {
+        /// Levels (.tmx, .ldtk), or folders to search for them
+        #[arg(required = true, value_name = "PATH")]
+        paths: Vec<PathBuf>,
+        #[arg(long, value_enum, default_value_t)]
+        format: report::Format,
+        /// Fail on warnings too
+        #[arg(long)]
+        deny_warnings: bool,
+    },
+    /// List the route that enemies take from each start
+    Paths {
+        /// A level (.tmx, .ldtk)
+        file: PathBuf,
+        #[arg(long, value_enum, default_value_t)]
+        format: Format,
+    },
+    /// Describe levels, layers, tilesets and roles
+    Info {
+        /// A level (.tmx, .ldtk)
+        file: PathBuf,
+        #[arg(long, value_enum, default_value_t)]
+        format: Format,
+    },
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum Format {
+    #[default]
+    Human,
+    Json,
+}
+
+/// Whether a command did its job.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Outcome {
+    Done,
+    Faulty,
+}
+
+impl Outcome {
+    fn faulty_if(faulty: bool) -> Self {
+        if faulty { Self::Faulty } else { Self::Done }
+    }
+}
+
+fn main() -> ExitCode {
+    let command = Arguments::parse().command;
+    let mut out = BufWriter::new(output::UntilClosed(anstream::stdout()));
+    let outcome = match command {
+        Command::Check { paths, format, deny_warnings } => {
+            check::run(&paths, format, deny_warnings, &mut out)
+        }
+        Command::Paths { file, format } => read(&file)
+            .map_or(Ok(Outcome::Faulty), |project| paths::run(&project, format, &mut out)),
+        Command::Info { file, format } => {
+            read(&file).map_or(Ok(Outcome::Faulty), |project| info::run(&project, format, &mut out))
+        }
+    };
+    match outcome.and_then(|outcome| out.flush().map(|()| outcome)) {
+        Ok(Outcome::Done) => ExitCode::SUCCESS,
+        Ok(Outcome::Faulty) => ExitCode::FAILURE,
+        Err(error) => {
+            anstream::eprintln!("error: the result cannot be written: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Reads a project for a command other than `check`, and mentions its faults.
+fn read(file: &Path) -> Option<Project> {
+    let read = block_on(tilewright_check::check(&mut Disk, file, &Decoder::default()));
+    for fault in &read.diagnostics {
+        anstream::eprintln!("{fault}");
+    }
+    read.project
+}

@@ -1,0 +1,111 @@
+use std::{
+    hash::{DefaultHasher, Hash, Hasher},
+    path::Path,
+    sync::{Arc, Mutex, PoisonError, Weak},
+};
+
+use image::RgbaImage;
+use rustc_hash::FxHashMap;
+use tilewright_level::{Code, Color, Definitions, Diagnostic, ImageFile, ImageId, Located};
+
+/// The most pixels in one image: 16384×8192.
+pub const MAX_IMAGE_PIXELS: u64 = 1 << 27;
+
+/// A project's decoded images.
+#[derive(Clone, Debug, Default)]
+pub struct Images(Vec<Option<Arc<RgbaImage>>>);
+
+impl Images {
+    /// An image's pixels, unless it is missing or broken. While a file stays the same, the same
+    /// [`Decoder`] gives the same `Arc`.
+    pub fn get(&self, id: ImageId) -> Option<&Arc<RgbaImage>> {
+        self.0.get(id.0)?.as_ref()
+    }
+}
+
+/// Decodes images, and remembers enough to do so once for each version of a file. It keeps no
+/// pixels alive, and threads can share it.
+#[derive(Debug, Default)]
+pub struct Decoder(Mutex<FxHashMap<(Arc<Path>, Option<Color>), Decoded>>);
+
+#[derive(Clone, Debug)]
+struct Decoded {
+    content_hash: u64,
+    pixels: Weak<RgbaImage>,
+}
+
+impl Decoder {
+    /// Decodes a project's images, and reports those that are broken.
+    pub fn decode(&self, definitions: &Definitions, diagnostics: &mut Vec<Diagnostic>) -> Images {
+        let pixels = |file: &Located<ImageFile>| {
+            let bytes = file.bytes.as_ref()?;
+            let known = self.known(file, bytes).and_then(|known| known.upgrade());
+            known.or_else(|| {
+                self.decode_file(file, bytes).map_err(|fault| diagnostics.push(fault)).ok()
+            })
+        };
+        Images(definitions.images.iter().map(pixels).collect())
+    }
+
+    /// Only reports the broken ones, which is free for a file that has decoded before.
+    pub fn verify(&self, definitions: &Definitions, diagnostics: &mut Vec<Diagnostic>) {
+        for file in &definitions.images {
+            if let Some(bytes) =
+                file.bytes.as_ref().filter(|bytes| self.known(file, bytes).is_none())
+            {
+                diagnostics.extend(self.decode_file(file, bytes).err());
+            }
+        }
+    }
+
+    fn known(&self, file: &ImageFile, bytes: &[u8]) -> Option<Weak<RgbaImage>> {
+        let known = self
+            .0
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .get(&(file.path.clone(), file.color_key))
+            .cloned()?;
+        (known.content_hash == hash(bytes)).then_some(known.pixels)
+    }
+
+    fn decode_file(
+        &self,
+        file: &Located<ImageFile>,
+        bytes: &[u8],
+    ) -> Result<Arc<RgbaImage>, Diagnostic> {
+        let name = file.path.display();
+        if file.size.as_u64vec2().element_product() > MAX_IMAGE_PIXELS {
+            let message =
+                format!("the number of pixels in `{name}` is past the limit of {MAX_IMAGE_PIXELS}");
+            return Err(Diagnostic::new(Code::OverLimit, &file.source, message));
+        }
+        let decoded = image::load_from_memory(bytes).map_err(|error| {
+            Diagnostic::new(
+                Code::BadImage,
+                &file.source,
+                format!("`{name}` does not decode: {error}"),
+            )
+            .with_help("save it as PNG, JPEG, GIF, BMP or WebP")
+        })?;
+        let mut pixels = decoded.into_rgba8();
+        if let Some(key) = file.color_key {
+            pixels
+                .pixels_mut()
+                .filter(|pixel| pixel.0[..3] == key.to_array()[..3])
+                .for_each(|pixel| pixel.0[3] = 0);
+        }
+        let pixels = Arc::new(pixels);
+        let entry = Decoded { content_hash: hash(bytes), pixels: Arc::downgrade(&pixels) };
+        self.0
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .insert((file.path.clone(), file.color_key), entry);
+        Ok(pixels)
+    }
+}
+
+fn hash(bytes: &[u8]) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    bytes.hash(&mut hasher);
+    hasher.finish()
+}

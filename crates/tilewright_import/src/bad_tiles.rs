@@ -1,0 +1,34 @@
+use glam::IVec2;
+use tilewright_level::{Code, Diagnostic, Layer, Location, Tileset};
+
+/// The cells of one layer whose tile does not exist. One mistake can touch thousands, so they make
+/// one diagnostic.
+#[derive(Default)]
+pub(crate) struct BadTiles {
+    first: Option<(IVec2, String)>,
+    count: usize,
+}
+
+impl BadTiles {
+    pub(crate) fn add(&mut self, cell: IVec2, describe: impl FnOnce() -> String) {
+        self.first.get_or_insert_with(|| (cell, describe()));
+        self.count += 1;
+    }
+
+    pub(crate) fn report(self, level: &str, layer: &Layer) -> Option<Diagnostic> {
+        let (cell, mut message) = self.first?;
+        if self.count > 1 {
+            message += &format!(" (the first of {} such cells in this layer)", self.count);
+        }
+        Some(bad_tile(Location::of_cell(level, layer, cell), message))
+    }
+}
+
+pub(crate) fn bad_tile(at: Location, message: String) -> Diagnostic {
+    Diagnostic::new(Code::TileOutOfRange, at, message)
+        .with_help("use another tile, or restore the tileset's image")
+}
+
+pub(crate) fn no_such_tile(id: u32, tileset: &Tileset) -> String {
+    format!("tileset `{}` has {} tiles, and none with id {id}", tileset.name, tileset.tile_count())
+}

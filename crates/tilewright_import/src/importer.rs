@@ -1,0 +1,176 @@
+use std::{
+    io,
+    path::{Component, Path, PathBuf},
+    sync::Arc,
+};
+
+use glam::UVec2;
+use rustc_hash::FxHashMap;
+use tilewright_level::{Code, Color, Definitions, Diagnostic, ImageFile, ImageId, Located, Source};
+
+use crate::{Files, limits, text};
+
+/// What both editors' readers share: files, images and the faults so far.
+pub(crate) struct Importer<'f, F> {
+    pub files: &'f mut F,
+    pub diagnostics: Vec<Diagnostic>,
+    /// Grows until the levels are read.
+    pub definitions: Definitions,
+    image_ids: FxHashMap<(PathBuf, Option<Color>), ImageId>,
+}
+
+/// An image as a file names it.
+#[derive(Clone, Debug)]
+pub(crate) struct ImageUse {
+    pub path: PathBuf,
+    pub declared_size: Option<UVec2>,
+    pub color_key: Option<Color>,
+    pub source: Source,
+}
+
+impl<'f, F: Files> Importer<'f, F> {
+    pub(crate) fn new(files: &'f mut F) -> Self {
+        Self {
+            files,
+            diagnostics: Vec::new(),
+            definitions: Definitions::default(),
+            image_ids: FxHashMap::default(),
+        }
+    }
+
+    /// Notes a fault, so that reading can go on without the part that has it.
+    pub(crate) fn keep<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
+        result.map_err(|fault| self.diagnostics.push(fault)).ok()
+    }
+
+    /// Reads a file. A fault is located at `referrer` and calls the file a `what`.
+    pub(crate) async fn read(
+        &mut self,
+        what: &str,
+        path: &Path,
+        referrer: &Source,
+    ) -> Result<Vec<u8>, Diagnostic> {
+        let name = format!("the {what} `{}`", path.display());
+        let too_large = || limits::exceeded(referrer, &format!("the size of {name}"), "1 GiB");
+        match self.files.read(path).await {
+            Ok(bytes) if bytes.len() as u64 > limits::FILE_BYTES => Err(too_large()),
+            Ok(bytes) => Ok(bytes),
+            Err(error) if error.kind() == io::ErrorKind::FileTooLarge => Err(too_large()),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                Err(match self.find(path).await {
+                    Ok(Some(real)) if real != path => Diagnostic::new(
+                        Code::WrongCase,
+                        referrer,
+                        format!("{name} is spelt `{}` on disk", real.display()),
+                    )
+                    .with_help(
+                        "make the letter case match, or the level opens on Windows and macOS only",
+                    ),
+                    _ => Diagnostic::new(
+                        Code::MissingFile,
+                        referrer,
+                        format!("{name} does not exist"),
+                    )
+                    .with_help("restore the file, or point to its new place"),
+                })
+            }
+            Err(error) => Err(Diagnostic::new(
+                Code::UnreadableFile,
+                referrer,
+                format!("{name} cannot be read: {error}"),
+            )),
+        }
+    }
+
+    /// The real spelling of a path, if it exists in any letter case.
+    async fn find(&mut self, path: &Path) -> io::Result<Option<PathBuf>> {
+        let mut real = PathBuf::new();
+        for part in path.components() {
+            let Component::Normal(wanted) = part else {
+                real.push(part);
+                continue;
+            };
+            let names = self.files.list(&real).await?;
+            let lower = wanted.to_string_lossy().to_lowercase();
+            let similar =
+                || names.iter().filter(|name| name.to_string_lossy().to_lowercase() == lower).min();
+            match names.iter().find(|name| *name == wanted).or_else(similar) {
+                Some(name) => real.push(name),
+                None => return Ok(None),
+            }
+        }
+        Ok(Some(real))
+    }
+
+    /// Warns of `file` properties that point nowhere. Their targets are the game's to read.
+    pub(crate) async fn check_file_properties(&mut self, targets: Vec<Located<PathBuf>>) {
+        let mut seen = rustc_hash::FxHashSet::default();
+        for target in targets {
+            if seen.insert(target.value.clone()) && matches!(self.find(&target).await, Ok(None)) {
+                let message =
+                    format!("a property names `{}`, which does not exist", target.display());
+                self.diagnostics.push(Diagnostic::new(
+                    Code::DanglingFileProperty,
+                    &target.source,
+                    message,
+                ));
+            }
+        }
+    }
+
+    /// Adds an image to the definitions, reading each file once.
+    pub(crate) async fn image(&mut self, image: &ImageUse) -> ImageId {
+        let key = (image.path.clone(), image.color_key);
+        let id = match self.image_ids.get(&key) {
+            Some(&id) => id,
+            None => {
+                let read = self.read_image(image).await;
+                let (bytes, size) = self.keep(read).unzip();
+                let size = size.or(image.declared_size).unwrap_or_default();
+                let value = ImageFile {
+                    path: image.path.as_path().into(),
+                    size,
+                    color_key: image.color_key,
+                    bytes,
+                };
+                let id = ImageId(self.definitions.images.len());
+                self.definitions.images.push(Located { value, source: image.source.clone() });
+                self.image_ids.insert(key, id);
+                id
+            }
+        };
+        let file = &self.definitions.images[id.0];
+        if let Some(declared) =
+            image.declared_size.filter(|&declared| file.bytes.is_some() && declared != file.size)
+        {
+            let (name, real) = (image.path.display(), file.size);
+            let message = format!(
+                "`{name}` is {}x{} pixels, not {}x{}",
+                real.x, real.y, declared.x, declared.y
+            );
+            self.diagnostics.push(
+                Diagnostic::new(Code::StaleImageSize, &image.source, message)
+                    .with_help("open the file in its editor, check the tiles and save it"),
+            );
+        }
+        id
+    }
+
+    async fn read_image(&mut self, image: &ImageUse) -> Result<(Arc<[u8]>, UVec2), Diagnostic> {
+        let bytes = self.read("image", &image.path, &image.source).await?;
+        text::refuse_lfs_pointer(&bytes, &Source::file(&image.path))?;
+        let size = imagesize::blob_size(&bytes).map_err(|_| {
+            let message = format!("`{}` is not an image that can be read", image.path.display());
+            Diagnostic::new(Code::BadImage, &image.source, message).with_help("save it as PNG")
+        })?;
+        Ok((bytes.into(), UVec2::new(size.width as u32, size.height as u32)))
+    }
+
+    /// Ends the definitions, with what `tilewright.toml` adds to them.
+    pub(crate) async fn finish_definitions(&mut self, project: &Source) -> Arc<Definitions> {
+        let configured =
+            crate::config::apply(self.files, &project.file, &mut self.definitions).await;
+        self.keep(configured);
+        Arc::new(std::mem::take(&mut self.definitions))
+    }
+}

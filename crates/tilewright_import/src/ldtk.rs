@@ -1,0 +1,152 @@
+//! LDtk's projects and external levels.
+//!
+//! Tilesets, enums, entities, fields and neighbours are read with `ldtk_rust`'s types. The rest
+//! has the lean types in [`json`]: the crate's reject current files, drop tile alpha and allocate
+//! three vectors a tile. Its loading functions panic, and are never called.
+
+mod definitions;
+mod entities;
+mod fields;
+mod json;
+mod layers;
+mod tiles;
+
+use std::sync::Arc;
+
+use glam::{IVec2, UVec2, Vec2};
+use tilewright_level::{
+    Code, Diagnostic, Editor, Key, KeyMaker, Level, LevelHeader, LevelSlot, Neighbour, PixelRect,
+    Project, Source,
+};
+
+use self::fields::Fields;
+use crate::{
+    Files, Levels,
+    importer::{ImageUse, Importer},
+    limits,
+    paths::resolve,
+    text::{self, Lines},
+};
+
+/// Older files lack fields that `ldtk_rust`'s types require.
+const OLDEST_VERSION: (u32, u32) = (1, 1);
+
+pub(crate) async fn read(
+    importer: &mut Importer<'_, impl Files>,
+    text: &str,
+    file: &Source,
+    levels: Levels<'_>,
+) -> Result<Project, Diagnostic> {
+    let mut lines = Lines::new(text, file);
+    let project: json::Project = json::parse(text, &mut lines).map_err(|fault| {
+        let version = serde_json::from_str::<json::Version>(text).ok();
+        version.and_then(|version| refuse_old(&version.json_version, file).err()).unwrap_or(fault)
+    })?;
+    refuse_old(&project.json_version, file)?;
+    let lookup = definitions::read(importer, &project.defs, &mut lines).await?;
+    let cell_size = UVec2::splat(limits::tile_side(project.default_grid_size, file)?);
+
+    let mut keys = KeyMaker::default();
+    let mut file_fields = Vec::new();
+    let mut headers = Vec::new();
+    for level in project.levels.iter().chain(project.worlds.iter().flat_map(|world| &world.levels))
+    {
+        let mut fields = Fields { lookup: &lookup, project: file, files: &mut file_fields };
+        let header = header(level, &mut keys, cell_size, &mut fields, &mut lines)?;
+        let mut background = None;
+        if let Some(path) = level.bg_rel_path.as_ref().filter(|_| levels.includes(&header)) {
+            let (path, source) = (resolve(&file.file, path), header.source.clone());
+            background = Some(
+                importer
+                    .image(&ImageUse { path, declared_size: None, color_key: None, source })
+                    .await,
+            );
+        }
+        headers.push((level, header, background));
+    }
+    let definitions = importer.finish_definitions(file).await;
+
+    let mut slots = Vec::new();
+    for (json, header, background) in headers {
+        if !levels.includes(&header) {
+            slots.push(LevelSlot { header, level: None });
+            continue;
+        }
+        let external = match &json.external_rel_path {
+            Some(path) if json.layer_instances.is_none() => {
+                let path = resolve(&file.file, path);
+                Some((importer.read("level", &path, &header.source).await, Source::file(path)))
+            }
+            _ => None,
+        };
+        let mut reader = layers::Reader {
+            header: &header,
+            definitions: &definitions,
+            fields: Fields { lookup: &lookup, project: file, files: &mut file_fields },
+            diagnostics: &mut importer.diagnostics,
+        };
+        let layers = match external {
+            None => reader.read(json, background, &mut lines),
+            Some((bytes, file)) => bytes.and_then(|bytes| {
+                let text = text::decode(&bytes, &file)?;
+                let mut lines = Lines::new(&text, &file);
+                reader.read(&json::parse(&text, &mut lines)?, background, &mut lines)
+            }),
+        };
+        let layers = importer.keep(layers.map_err(|mut fault| {
+            fault.location.level = Some(header.name.clone());
+            fault
+        }));
+        let level = layers.map(|layers| {
+            Arc::new(Level { header: header.clone(), layers, definitions: definitions.clone() })
+        });
+        slots.push(LevelSlot { header, level });
+    }
+    importer.check_file_properties(file_fields).await;
+    Ok(Project { editor: Editor::Ldtk, definitions, slots })
+}
+
+fn refuse_old(version: &str, file: &Source) -> Result<(), Diagnostic> {
+    let mut numbers = version.split('.').map(|part| part.parse().unwrap_or(0));
+    if (numbers.next().unwrap_or(0), numbers.next().unwrap_or(0)) < OLDEST_VERSION {
+        return Err(Diagnostic::new(
+            Code::UnreadableFile,
+            file,
+            format!("the project is in the format of LDtk {version}"),
+        )
+        .with_help("open it in LDtk 1.5.3 and save it"));
+    }
+    Ok(())
+}
+
+fn header(
+    level: &json::Level,
+    keys: &mut KeyMaker,
+    cell_size: UVec2,
+    fields: &mut Fields,
+    lines: &mut Lines,
+) -> Result<LevelHeader, Diagnostic> {
+    let source = lines.of(level.identifier.get());
+    let name: String = json::parse(level.identifier.get(), lines)?;
+    let bounds = PixelRect::new(Vec2::ZERO, UVec2::new(level.px_wid, level.px_hei).as_vec2());
+    Ok(LevelHeader {
+        world_position: IVec2::new(level.world_x, level.world_y),
+        world_depth: level.world_depth,
+        background: level.bg_color.as_deref().and_then(fields::color),
+        neighbours: level.neighbours.iter().map(neighbour).collect(),
+        properties: fields.convert(&level.field_instances, &source),
+        ..LevelHeader::new(keys.next(&level.iid), &name, bounds, cell_size, source)
+    })
+}
+
+/// `dir` is a compass point, `o` for an overlap, or `<` or `>` for another depth.
+fn neighbour(level: &ldtk_rust::NeighbourLevel) -> Neighbour {
+    let along = |more: char, less: char| {
+        i32::from(level.dir.contains(more)) - i32::from(level.dir.contains(less))
+    };
+    Neighbour {
+        level: Key::new(&level.level_iid),
+        side: IVec2::new(along('e', 'w'), along('s', 'n')),
+        depth: along('>', '<'),
+    }
+}

@@ -1,0 +1,172 @@
+use glam::{I64Vec2, UVec2, Vec2};
+use rustc_hash::FxHashMap;
+use tilewright_level::{
+    Diagnostic, Enumeration, Fit, ImageId, KeyMaker, Legend, LegendEntry, Located, Picture, Role,
+    Sheet, Source, Tile, TileInfo, Tileset, Value,
+};
+
+use super::{fields, json};
+use crate::{
+    Files,
+    importer::{ImageUse, Importer},
+    limits,
+    paths::resolve,
+    text::Lines,
+};
+
+/// The definitions by the uids that levels use.
+#[derive(Default)]
+pub(super) struct Lookup {
+    pub tilesets: FxHashMap<i64, usize>,
+    pub layers: FxHashMap<i64, LayerDef>,
+    pub entities: FxHashMap<i64, EntityLook>,
+    images: FxHashMap<i64, ImageId>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct LayerDef {
+    pub legend: Option<usize>,
+    /// 0 moves with the level, and 1 stays on the screen.
+    pub parallax_factor: Vec2,
+    pub tile_pivot: Vec2,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct EntityLook {
+    /// Absent for a tile render mode that the model lacks.
+    pub fit: Option<Fit>,
+    pub opacity: f32,
+}
+
+impl Lookup {
+    /// Nothing for the built-in icons, whose image is not part of any project.
+    pub(super) fn picture(&self, rect: &ldtk_rust::TilesetRectangle) -> Option<Picture> {
+        Some(Picture {
+            image: *self.images.get(&rect.tileset_uid)?,
+            corner: pair(rect.x, rect.y),
+            size: pair(rect.w, rect.h),
+        })
+    }
+}
+
+fn pair(x: i64, y: i64) -> UVec2 {
+    I64Vec2::new(x, y).clamp(I64Vec2::ZERO, I64Vec2::splat(i32::MAX.into())).as_uvec2()
+}
+
+pub(super) async fn read(
+    importer: &mut Importer<'_, impl Files>,
+    defs: &json::Defs<'_>,
+    lines: &mut Lines<'_>,
+) -> Result<Lookup, Diagnostic> {
+    let mut lookup = Lookup::default();
+    for raw in &defs.layers {
+        let layer: json::LayerDef = json::parse(raw.get(), lines)?;
+        let legends = &mut importer.definitions.legends;
+        let legend = (!layer.int_grid_values.is_empty()).then(|| {
+            legends.push(Located { value: legend(&layer), source: lines.of(raw.get()) });
+            legends.len() - 1
+        });
+        let parallax_factor = Vec2::new(layer.parallax_factor_x, layer.parallax_factor_y);
+        let tile_pivot =
+            Vec2::new(layer.tile_pivot_x, layer.tile_pivot_y).clamp(Vec2::ZERO, Vec2::ONE);
+        lookup.layers.insert(layer.uid, LayerDef { legend, parallax_factor, tile_pivot });
+    }
+
+    let mut keys = KeyMaker::default();
+    for (index, raw) in defs.tilesets.iter().enumerate() {
+        let source = lines.of(raw.get());
+        if index == Tile::MAX_TILESETS {
+            return Err(limits::exceeded(&source, "the number of tilesets", Tile::MAX_TILESETS));
+        }
+        let parsed: ldtk_rust::TilesetDefinition = json::parse(raw.get(), lines)?;
+        let mut image = None;
+        if let Some(path) = &parsed.rel_path {
+            let (path, declared_size) =
+                (resolve(&source.file, path), Some(pair(parsed.px_wid, parsed.px_hei)));
+            image = Some(
+                importer
+                    .image(&ImageUse {
+                        path,
+                        declared_size,
+                        color_key: None,
+                        source: source.clone(),
+                    })
+                    .await,
+            );
+        }
+        lookup.images.extend(image.map(|image| (parsed.uid, image)));
+        lookup.tilesets.insert(parsed.uid, index);
+        let value = tileset(&parsed, image, &mut keys, &source)?;
+        importer.definitions.tilesets.push(Located { value, source });
+    }
+
+    for entity in &defs.entities {
+        let fit = match entity.tile_render_mode.as_str() {
+            "Stretch" => Some(Fit::Stretch),
+            "FitInside" => Some(Fit::Inside),
+            "FullSizeUncropped" => Some(Fit::Original),
+            _ => None,
+        };
+        lookup.entities.insert(
+            entity.uid,
+            EntityLook { fit, opacity: entity.tile_opacity.unwrap_or(1.0).clamp(0.0, 1.0) },
+        );
+    }
+
+    importer.definitions.enums.extend(defs.enums.iter().chain(&defs.external_enums).map(
+        |parsed| Enumeration {
+            name: parsed.identifier.clone(),
+            members: parsed.values.iter().map(|value| value.id.clone()).collect(),
+        },
+    ));
+    Ok(lookup)
+}
+
+fn legend(layer: &json::LayerDef) -> Legend {
+    let entries = layer.int_grid_values.iter().map(|entry| {
+        let roles = entry.identifier.iter().map(|name| Role::new(name)).collect();
+        (entry.value, LegendEntry { roles, color: fields::color(&entry.color) })
+    });
+    Legend { name: layer.identifier.clone(), entries: entries.collect() }
+}
+
+fn tileset(
+    parsed: &ldtk_rust::TilesetDefinition,
+    image: Option<ImageId>,
+    keys: &mut KeyMaker,
+    source: &Source,
+) -> Result<Tileset, Diagnostic> {
+    // Saved tile ids count in the declared columns, even if the image has changed since.
+    let grid = pair(parsed.c_wid, parsed.c_hei);
+    let UVec2 { x: margin, y: spacing } = pair(parsed.padding, parsed.spacing);
+    let mut tileset = Tileset {
+        key: keys.next(&parsed.uid.to_string()),
+        name: parsed.identifier.clone(),
+        tile_size: UVec2::splat(limits::tile_side(parsed.tile_grid_size, source)?),
+        sheet: Some(Sheet { image, grid, margin, spacing }),
+        markers: parsed.tags.iter().any(|tag| tag.eq_ignore_ascii_case("markers")),
+        ..Tileset::default()
+    };
+    if tileset.tile_count() > Tile::MAX_IDS {
+        return Err(limits::exceeded(source, "the number of tile ids", Tile::MAX_IDS));
+    }
+    let mut describe = |id: i64, add: &dyn Fn(&mut TileInfo)| {
+        if let Some(id) = u32::try_from(id).ok().filter(|&id| tileset.contains(id)) {
+            add(&mut tileset
+                .tiles
+                .entry(id)
+                .or_insert_with(|| Located { value: TileInfo::default(), source: source.clone() })
+                .value);
+        }
+    };
+    for tag in &parsed.enum_tags {
+        let role = Role::new(&tag.enum_value_id);
+        tag.tile_ids.iter().for_each(|&id| describe(id, &|tile| tile.roles.push(role.clone())));
+    }
+    for custom in &parsed.custom_data {
+        describe(custom.tile_id, &|tile| {
+            _ = tile.properties.insert("data".to_owned(), Value::String(custom.data.clone()))
+        });
+    }
+    Ok(tileset)
+}

@@ -1,0 +1,71 @@
+use std::path::PathBuf;
+
+use glam::IVec2;
+use serde::Deserialize;
+use serde_json::Value as Json;
+use tilewright_level::{Color, Located, Properties, Source, Value};
+
+use super::definitions::Lookup;
+use crate::paths::resolve;
+
+/// Turns the fields of levels and entities into properties.
+pub(super) struct Fields<'a> {
+    pub lookup: &'a Lookup,
+    /// Paths are relative to the project, even in an external level.
+    pub project: &'a Source,
+    /// Collects what `FilePath` fields name.
+    pub files: &'a mut Vec<Located<PathBuf>>,
+}
+
+impl Fields<'_> {
+    pub(super) fn convert(
+        &mut self,
+        fields: &[ldtk_rust::FieldInstance],
+        owner: &Source,
+    ) -> Properties {
+        let property = |field: &ldtk_rust::FieldInstance| {
+            let kind = field.field_instance_type.trim_start_matches("Array<").trim_end_matches('>');
+            let value = field.value.as_ref().and_then(|json| self.value(kind, json, owner));
+            (field.identifier.clone(), value.unwrap_or(Value::Unset))
+        };
+        fields.iter().map(property).collect()
+    }
+
+    fn value(&mut self, kind: &str, json: &Json, owner: &Source) -> Option<Value> {
+        let text = |key: &str| Some(json.get(key)?.as_str()?.to_owned());
+        let whole = |key: &str| i32::try_from(json.get(key)?.as_i64()?).ok();
+        Some(match (kind, json) {
+            (_, Json::Array(items)) => Value::List(
+                items
+                    .iter()
+                    .map(|item| self.value(kind, item, owner).unwrap_or(Value::Unset))
+                    .collect(),
+            ),
+            (_, Json::Bool(flag)) => Value::Bool(*flag),
+            ("Int", Json::Number(number)) if number.is_i64() => Value::Int(number.as_i64()?),
+            (_, Json::Number(number)) => Value::Float(number.as_f64()?),
+            ("Color", Json::String(hex)) => Value::Color(color(hex)?),
+            ("FilePath", Json::String(path)) => {
+                let path = resolve(&self.project.file, path);
+                self.files.push(Located { value: path.clone(), source: owner.clone() });
+                Value::File(path)
+            }
+            (_, Json::String(words)) => match kind.split_once("Enum.") {
+                Some((_, name)) => Value::Enum { kind: name.to_owned(), member: words.clone() },
+                None => Value::String(words.clone()),
+            },
+            ("Point", _) => Value::Cell(IVec2::new(whole("cx")?, whole("cy")?)),
+            ("EntityRef", _) => Value::Object { id: text("entityIid")?, level: text("levelIid") },
+            ("Tile", _) => Value::Picture(
+                self.lookup.picture(&ldtk_rust::TilesetRectangle::deserialize(json).ok()?)?,
+            ),
+            _ => return None,
+        })
+    }
+}
+
+/// From `#rrggbb`.
+pub(super) fn color(hex: &str) -> Option<Color> {
+    let [_, red, green, blue] = u32::from_str_radix(hex.strip_prefix('#')?, 16).ok()?.to_be_bytes();
+    Some(Color { red, green, blue, alpha: 255 })
+}

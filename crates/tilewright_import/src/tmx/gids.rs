@@ -1,0 +1,71 @@
+//! Tiled's global tile ids, which number the tiles of all of one file's tilesets.
+
+use tilewright_level::{Definitions, Flip, Tile};
+
+use crate::bad_tiles::no_such_tile;
+
+const FLIP_SHIFT: u32 = 28;
+const ID_MASK: u32 = (1 << FLIP_SHIFT) - 1;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Range {
+    pub first_gid: u32,
+    pub tileset: usize,
+    /// Ids below this are known to exist.
+    pub dense: u32,
+}
+
+/// A gid that names no tile.
+pub(super) struct UnknownGid;
+
+pub(super) struct Gids(Vec<Range>);
+
+impl Gids {
+    pub(super) fn new(mut ranges: Vec<Range>) -> Self {
+        ranges.sort_by_key(|range| range.first_gid);
+        for next in 1..ranges.len() {
+            let room = ranges[next].first_gid - ranges[next - 1].first_gid;
+            ranges[next - 1].dense = ranges[next - 1].dense.min(room);
+        }
+        Self(ranges)
+    }
+
+    /// Gives `None` for an empty cell. `recent` spares the search while the tileset stays the same.
+    #[inline]
+    pub(super) fn tile(
+        &self,
+        raw: u32,
+        recent: &mut Range,
+        definitions: &Definitions,
+    ) -> Result<Option<Tile>, UnknownGid> {
+        let gid = raw & ID_MASK;
+        let id = gid.wrapping_sub(recent.first_gid);
+        // One branch for both usual cases, since empty and filled cells alternate at random.
+        if (id < recent.dense) | (gid == 0) {
+            return Ok(Tile::new(recent.tileset, id, Flip::from_bits(raw >> FLIP_SHIFT))
+                .filter(|_| gid != 0));
+        }
+        *recent = self.range_of(gid).ok_or(UnknownGid)?;
+        let (tileset, id) = (&definitions.tilesets[recent.tileset], gid - recent.first_gid);
+        match Tile::new(recent.tileset, id, Flip::from_bits(raw >> FLIP_SHIFT)) {
+            Some(tile) if tileset.contains(id) => Ok(Some(tile)),
+            // Its tileset's fault has been reported, and is enough.
+            _ if tileset.unreadable => Ok(None),
+            _ => Err(UnknownGid),
+        }
+    }
+
+    pub(super) fn describe_unknown(&self, raw: u32, definitions: &Definitions) -> String {
+        let gid = raw & ID_MASK;
+        match self.range_of(gid) {
+            Some(range) => {
+                no_such_tile(gid - range.first_gid, &definitions.tilesets[range.tileset])
+            }
+            None => format!("no tileset holds tile {gid}"),
+        }
+    }
+
+    fn range_of(&self, gid: u32) -> Option<Range> {
+        self.0[..self.0.partition_point(|range| range.first_gid <= gid)].last().copied()
+    }
+}

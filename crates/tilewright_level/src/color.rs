@@ -1,0 +1,36 @@
+/// An sRGB colour with straight alpha.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Color {
+    /// Red.
+    pub red: u8,
+    /// Green.
+    pub green: u8,
+    /// Blue.
+    pub blue: u8,
+    /// 255 is opaque.
+    pub alpha: u8,
+}
+
+impl Color {
+    /// The tint that changes nothing.
+    pub const WHITE: Self = Self::from_array([255; 4]);
+
+    /// From red, green, blue and alpha.
+    pub const fn from_array([red, green, blue, alpha]: [u8; 4]) -> Self {
+        Self { red, green, blue, alpha }
+    }
+
+    /// Red, green, blue and alpha.
+    pub const fn to_array(self) -> [u8; 4] {
+        [self.red, self.green, self.blue, self.alpha]
+    }
+
+    /// This colour seen through a tint.
+    #[must_use]
+    pub fn tinted(self, tint: Self) -> Self {
+        let (own, tint) = (self.to_array(), tint.to_array());
+        Self::from_array(std::array::from_fn(|channel| {
+            ((u16::from(own[channel]) * u16::from(tint[channel]) + 127) / 255) as u8
+        }))
+    }
+}

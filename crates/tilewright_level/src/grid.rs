@@ -1,0 +1,174 @@
+use std::sync::Arc;
+
+use glam::IVec2;
+use rustc_hash::FxHashMap;
+
+use crate::CellRect;
+
+/// The side of a grid's chunks, in cells.
+pub const CHUNK_SIDE: i32 = 32;
+const SIDE: usize = CHUNK_SIDE as usize;
+
+type Chunk<T> = [T; SIDE * SIDE];
+
+/// An unbounded field of small cells, where `T::default()` means empty.
+///
+/// It costs what is painted, and a clone shares every chunk until one of the two changes it.
+#[derive(Clone, Debug, Default)]
+pub struct Grid<T> {
+    chunks: FxHashMap<IVec2, Arc<Chunk<T>>>,
+}
+
+/// The chunk that holds a cell.
+pub(crate) fn chunk_of(cell: IVec2) -> IVec2 {
+    cell >> CHUNK_SIDE.trailing_zeros()
+}
+
+fn slot_of(cell: IVec2) -> usize {
+    let inside = cell & (CHUNK_SIDE - 1);
+    inside.y as usize * SIDE + inside.x as usize
+}
+
+fn cell_of(chunk: IVec2, slot: usize) -> IVec2 {
+    chunk * CHUNK_SIDE + IVec2::new((slot % SIDE) as i32, (slot / SIDE) as i32)
+}
+
+impl<T: Copy + Default + PartialEq> Grid<T> {
+    /// What a cell holds.
+    #[inline]
+    pub fn get(&self, cell: IVec2) -> T {
+        self.chunks.get(&chunk_of(cell)).map_or_else(T::default, |chunk| chunk[slot_of(cell)])
+    }
+
+    /// Fills a cell.
+    pub fn set(&mut self, cell: IVec2, value: T) {
+        self.set_row(cell, &[value]);
+    }
+
+    /// Fills cells from `start` eastwards.
+    pub fn set_row(&mut self, mut start: IVec2, mut values: &[T]) {
+        while !values.is_empty() {
+            let slot = slot_of(start);
+            let (run, rest) = values.split_at(values.len().min(SIDE - slot % SIDE));
+            let slots = slot..slot + run.len();
+            match self.chunks.get_mut(&chunk_of(start)) {
+                Some(chunk) if chunk[slots.clone()] == *run => {}
+                Some(chunk) => Arc::make_mut(chunk)[slots].copy_from_slice(run),
+                None if run.iter().all(|value| *value == T::default()) => {}
+                None => {
+                    let mut chunk = [T::default(); SIDE * SIDE];
+                    chunk[slots].copy_from_slice(run);
+                    self.chunks.insert(chunk_of(start), Arc::new(chunk));
+                }
+            }
+            start.x += run.len() as i32;
+            values = rest;
+        }
+    }
+
+    /// Whether no cell is filled.
+    pub fn is_empty(&self) -> bool {
+        self.iter().next().is_none()
+    }
+
+    /// Every filled cell, in an order that is unspecified but the same on each run.
+    pub fn iter(&self) -> impl Iterator<Item = (IVec2, T)> {
+        self.chunks.iter().flat_map(|(&chunk, values)| {
+            let filled = values.iter().enumerate().filter(|(_, value)| **value != T::default());
+            filled.map(move |(slot, &value)| (cell_of(chunk, slot), value))
+        })
+    }
+
+    /// A block, aligned to chunks, outside which every cell is empty.
+    pub fn extent(&self) -> CellRect {
+        let blocks = self
+            .chunks
+            .keys()
+            .map(|&chunk| CellRect::new(chunk * CHUNK_SIDE, IVec2::splat(CHUNK_SIDE)));
+        blocks.fold(CellRect::default(), CellRect::union)
+    }
+
+    /// The grid of `convert`'s results for the filled cells.
+    pub fn map<U: Copy + Default + PartialEq>(&self, mut convert: impl FnMut(T) -> U) -> Grid<U> {
+        let chunks = self.chunks.iter().filter_map(|(&at, chunk)| {
+            let mapped = chunk
+                .map(|value| if value == T::default() { U::default() } else { convert(value) });
+            mapped.iter().any(|value| *value != U::default()).then(|| (at, Arc::new(mapped)))
+        });
+        Grid { chunks: chunks.collect() }
+    }
+
+    /// Where two grids differ: for each chunk, the smallest block around its differing cells.
+    pub fn differences(&self, other: &Self) -> Vec<CellRect> {
+        let empty = [T::default(); SIDE * SIDE];
+        let only_in_other = other.chunks.keys().filter(|at| !self.chunks.contains_key(at));
+        let mut blocks = Vec::new();
+        for &at in self.chunks.keys().chain(only_in_other) {
+            let [ours, theirs] =
+                [self, other].map(|grid| grid.chunks.get(&at).map_or(&empty, |chunk| chunk));
+            // Without an early exit, the comparison is vectorised.
+            if std::ptr::eq(ours, theirs)
+                || ours.iter().zip(theirs).fold(true, |same, (a, b)| same & (a == b))
+            {
+                continue;
+            }
+            let differing = (0..SIDE * SIDE).filter(|&slot| ours[slot] != theirs[slot]);
+            blocks.extend(
+                differing.map(|slot| CellRect::of_cell(cell_of(at, slot))).reduce(CellRect::union),
+            );
+        }
+        blocks
+    }
+}
+
+impl<T: Copy + Default + PartialEq> PartialEq for Grid<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.differences(other).is_empty()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashMap;
+
+    use super::*;
+
+    #[test]
+    fn agrees_with_a_plain_map() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let (mut grid, mut plain) = (Grid::<u8>::default(), HashMap::new());
+        for _ in 0..500 {
+            let start = IVec2::new(random.i32(-70..70), random.i32(-70..70));
+            let row: Vec<u8> = (0..random.usize(..80)).map(|_| random.u8(..3)).collect();
+            grid.set_row(start, &row);
+            plain.extend((0..).map(|x| start + IVec2::new(x, 0)).zip(row));
+        }
+        plain.retain(|_, value| *value != 0);
+        assert_eq!(grid.iter().collect::<HashMap<_, _>>(), plain);
+        assert!(
+            plain
+                .iter()
+                .all(|(&cell, &value)| grid.get(cell) == value && grid.extent().contains(cell))
+        );
+    }
+
+    #[test]
+    fn a_copy_differs_only_where_it_was_edited() {
+        let mut base = Grid::<u8>::default();
+        base.set_row(IVec2::ZERO, &[1; 100]);
+        let mut edited = base.clone();
+        edited.set(IVec2::new(40, 0), 2);
+        edited.set(IVec2::new(-1, -1), 2);
+        let mut found = base.differences(&edited);
+        found.sort_by_key(|block| block.min.x);
+        assert_eq!(found, [IVec2::new(-1, -1), IVec2::new(40, 0)].map(CellRect::of_cell));
+        assert_eq!(base.get(IVec2::new(40, 0)), 1);
+    }
+
+    #[test]
+    fn empty_rows_cost_nothing() {
+        let mut grid = Grid::<u8>::default();
+        grid.set_row(IVec2::ZERO, &[0; 1000]);
+        assert!(grid.extent().is_empty());
+    }
+}

@@ -1,0 +1,144 @@
+use glam::{BVec2, Vec2};
+
+use crate::{Cells, Color, Geometry, Key, Located, Object, Picture, Properties, Source};
+
+/// One layer of a level.
+#[derive(Clone, Debug)]
+pub struct Layer {
+    /// Its identity within the level.
+    pub key: Key,
+    /// Its name in the editor.
+    pub name: String,
+    /// Its class in Tiled, or nothing.
+    pub class: String,
+    /// The group that it is in.
+    pub group: Option<Key>,
+    /// Where its cells are, with the offsets of its groups.
+    pub geometry: Geometry,
+    /// How it looks, with the styles of its groups.
+    pub style: Style,
+    /// What it holds.
+    pub content: Content,
+    /// Its custom properties.
+    pub properties: Properties,
+    /// Where it is written.
+    pub source: Source,
+    /// The line of row 0, in a file that gives each row its own line.
+    pub first_row_line: Option<u32>,
+}
+
+impl Layer {
+    /// A plain, visible layer.
+    pub fn new(key: Key, name: &str, geometry: Geometry, content: Content, source: Source) -> Self {
+        Self {
+            key,
+            name: name.to_owned(),
+            class: String::new(),
+            group: None,
+            geometry,
+            style: Style::default(),
+            content,
+            properties: Properties::new(),
+            source,
+            first_row_line: None,
+        }
+    }
+
+    /// Its cells, if it is a tile, IntGrid or auto layer.
+    pub fn cells(&self) -> Option<&Cells> {
+        match &self.content {
+            Content::Cells(cells) => Some(cells),
+            _ => None,
+        }
+    }
+
+    /// Its cells, to change them.
+    pub fn cells_mut(&mut self) -> Option<&mut Cells> {
+        match &mut self.content {
+            Content::Cells(cells) => Some(cells),
+            _ => None,
+        }
+    }
+
+    /// Its objects or entities, in the file's order.
+    pub fn objects(&self) -> &[Located<Object>] {
+        match &self.content {
+            Content::Objects(objects) => &objects.list,
+            _ => &[],
+        }
+    }
+}
+
+/// How a layer looks. None of it affects roles.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Style {
+    /// Whether the editor shows it.
+    pub visible: bool,
+    /// From 0 to 1.
+    pub opacity: f32,
+    /// Multiplies its colours.
+    pub tint: Color,
+    /// How fast it scrolls: 1 with the level, 0 not at all.
+    pub parallax: Vec2,
+}
+
+impl Default for Style {
+    fn default() -> Self {
+        Self { visible: true, opacity: 1.0, tint: Color::WHITE, parallax: Vec2::ONE }
+    }
+}
+
+impl Style {
+    /// This style within a group's.
+    #[must_use]
+    pub fn inside(self, group: Self) -> Self {
+        Self {
+            visible: self.visible && group.visible,
+            opacity: self.opacity * group.opacity,
+            tint: self.tint.tinted(group.tint),
+            parallax: self.parallax * group.parallax,
+        }
+    }
+}
+
+/// What a layer holds.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Content {
+    /// Tiles, IntGrid values or both.
+    Cells(Cells),
+    /// Tiled's objects or LDtk's entities.
+    Objects(Objects),
+    /// One picture.
+    Image(ImageLayer),
+    /// Nothing of its own: the layers in it follow it in the level's list.
+    Group,
+}
+
+/// The content of an object or entity layer.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Objects {
+    /// In the file's order.
+    pub list: Vec<Located<Object>>,
+    /// Which are drawn over which.
+    pub order: ObjectOrder,
+}
+
+/// Which objects are drawn over which.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ObjectOrder {
+    /// Those lower on the screen come last.
+    TopDown,
+    /// Those later in the file come last.
+    AsListed,
+}
+
+/// The content of an image layer, or an LDtk level's background.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ImageLayer {
+    /// Absent when the layer has no image yet.
+    pub picture: Option<Picture>,
+    /// Level pixels for each pixel of the picture.
+    pub scale: Vec2,
+    /// Whether it repeats along each axis.
+    pub repeat: BVec2,
+}

@@ -1,0 +1,89 @@
+use std::sync::Arc;
+
+use crate::{CellRect, Content, Layer, Level};
+
+/// What differs between two versions of a level: the work left for autotiling, paths and drawing.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Patch {
+    /// A tileset, image, legend or setting changed, so any cell may look or act differently.
+    pub definitions: bool,
+    /// Layers came, went, or changed their order, name or grid; or the level's size, orientation
+    /// or background changed.
+    pub layout: bool,
+    /// The new version's layers that changed, among those that both versions have.
+    pub layers: Vec<LayerPatch>,
+}
+
+/// What changed in one layer.
+#[derive(Clone, Debug, PartialEq)]
+pub struct LayerPatch {
+    /// Its place in the new version's layers.
+    pub index: usize,
+    /// Blocks that hold every changed cell.
+    pub cells: Vec<CellRect>,
+    /// Something other than its cells changed: its style, objects, image or stacking order.
+    pub look: bool,
+}
+
+impl Patch {
+    /// Compares two versions, matching layers by key. Autotiled pieces are left out, since they
+    /// follow from the rest.
+    pub fn between(old: &Level, new: &Level) -> Self {
+        let frame = |level: &Level| {
+            let header = &level.header;
+            (header.bounds, header.orientation, header.render_order, header.background)
+        };
+        let same_place = |(old, new): (&Layer, &Layer)| {
+            (&old.key, &old.name, old.geometry) == (&new.key, &new.name, new.geometry)
+                && std::mem::discriminant(&old.content) == std::mem::discriminant(&new.content)
+        };
+        let layout = frame(old) != frame(new)
+            || old.layers.len() != new.layers.len()
+            || !old.layers.iter().zip(&new.layers).all(same_place);
+
+        let old_layers: rustc_hash::FxHashMap<_, _> =
+            old.layers.iter().map(|layer| (&layer.key, layer)).collect();
+        let layers = new.layers.iter().enumerate();
+        Self {
+            definitions: !Arc::ptr_eq(&old.definitions, &new.definitions)
+                && old.definitions != new.definitions,
+            layout,
+            layers: layers
+                .filter_map(|(index, layer)| {
+                    LayerPatch::between(index, old_layers.get(&layer.key)?, layer)
+                })
+                .collect(),
+        }
+    }
+
+    /// Whether nothing that is drawn or walked on changed.
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// Whether everything that was derived from the old version has to be looked at again.
+    pub fn touches_everything(&self) -> bool {
+        self.definitions || self.layout
+    }
+
+    /// Records more changed cells.
+    pub fn add_cells(&mut self, index: usize, block: CellRect) {
+        match self.layers.iter_mut().find(|layer| layer.index == index) {
+            Some(layer) => layer.cells.push(block),
+            None => self.layers.push(LayerPatch { index, cells: vec![block], look: false }),
+        }
+    }
+}
+
+impl LayerPatch {
+    fn between(index: usize, old: &Layer, new: &Layer) -> Option<Self> {
+        let (cells, content) = match (&old.content, &new.content) {
+            (Content::Cells(old), Content::Cells(new)) => {
+                (old.differences(new), old.tile_anchor != new.tile_anchor || old.loose != new.loose)
+            }
+            (old, new) => (Vec::new(), old != new),
+        };
+        let look = content || old.style != new.style;
+        (look || !cells.is_empty()).then_some(Self { index, cells, look })
+    }
+}

@@ -1,0 +1,158 @@
+use std::{cmp::Ordering, fmt, hash::Hash, sync::Arc};
+
+/// A name on a cell. Case, spaces, `-` and `_` do not matter: `Path Start`, `path-start` and
+/// `PathStart` are one role.
+#[derive(Clone, Debug)]
+pub struct Role {
+    name: Arc<str>,
+    letters: Arc<str>,
+}
+
+impl Role {
+    /// The role of this name.
+    pub fn new(name: &str) -> Self {
+        let lower = name.to_lowercase();
+        let words: Vec<&str> = lower
+            .split(|c: char| c.is_whitespace() || c == '-' || c == '_')
+            .filter(|word| !word.is_empty())
+            .collect();
+        Self { name: words.join("_").into(), letters: words.concat().into() }
+    }
+
+    /// The name in lower case, with `_` between words.
+    pub fn name(&self) -> &str {
+        self.marker().map_or(&self.name, |marker| marker.name())
+    }
+
+    /// The role's meaning for enemies, if it is one of the eight path roles.
+    pub fn marker(&self) -> Option<Marker> {
+        let rest = self.letters.strip_prefix("path")?;
+        Marker::ALL
+            .into_iter()
+            .find(|marker| marker.name().strip_prefix("path_").unwrap_or_default() == rest)
+    }
+
+    /// Whether this is `wall`, `walls` or `solid`.
+    pub fn is_wall(&self) -> bool {
+        matches!(&*self.letters, "wall" | "walls" | "solid")
+    }
+
+    /// Whether asking for this role finds a cell that has `other`. `path` finds all eight path
+    /// roles, and the three wall names find each other.
+    pub fn covers(&self, other: &Role) -> bool {
+        self == other
+            || (self.is_wall() && other.is_wall())
+            || (self.marker() == Some(Marker::Path) && other.marker().is_some())
+    }
+}
+
+impl From<&str> for Role {
+    fn from(name: &str) -> Self {
+        Self::new(name)
+    }
+}
+
+impl PartialEq for Role {
+    fn eq(&self, other: &Self) -> bool {
+        self.letters == other.letters
+    }
+}
+
+impl Eq for Role {}
+
+impl Hash for Role {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.letters.hash(state);
+    }
+}
+
+impl PartialOrd for Role {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Ord for Role {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.letters.cmp(&other.letters)
+    }
+}
+
+impl fmt::Display for Role {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(self.name())
+    }
+}
+
+/// The eight path roles, in the order of the marker tiles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Marker {
+    /// An enemy can walk here.
+    Path,
+    /// On arrival, the enemy moves to the next path layer above.
+    Up,
+    /// On arrival, the enemy moves to the next path layer below.
+    Down,
+    /// On arrival, the enemy's visibility toggles.
+    Hide,
+    /// Enemies appear here.
+    Start,
+    /// On arrival, the enemy leaves the level.
+    End,
+    /// The step onto this cell runs at 1.5 times the speed.
+    Fast,
+    /// The step onto this cell runs at 0.5 times the speed.
+    Slow,
+}
+
+impl Marker {
+    /// Marker tiles 1 to 8.
+    pub const ALL: [Self; 8] = [
+        Self::Path,
+        Self::Up,
+        Self::Down,
+        Self::Hide,
+        Self::Start,
+        Self::End,
+        Self::Fast,
+        Self::Slow,
+    ];
+
+    /// The name of the role.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Path => "path",
+            Self::Up => "path_up",
+            Self::Down => "path_down",
+            Self::Hide => "path_hide",
+            Self::Start => "path_start",
+            Self::End => "path_end",
+            Self::Fast => "path_fast",
+            Self::Slow => "path_slow",
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn spelling_does_not_matter() {
+        for spelling in ["path_start", "Path Start", " PATH-START ", "PathStart"] {
+            let role = Role::new(spelling);
+            assert_eq!(role.marker(), Some(Marker::Start), "{spelling}");
+            assert_eq!(role.name(), "path_start");
+        }
+        assert_eq!(Role::new("Deep-Water"), Role::new("deep water"));
+        assert_eq!(Role::new("pathway").marker(), None);
+    }
+
+    #[test]
+    fn families() {
+        assert!(Role::new("path").covers(&"path_fast".into()));
+        assert!(!Role::new("path_fast").covers(&"path".into()));
+        assert!(Role::new("wall").covers(&"Solid".into()));
+        assert!(!Role::new("wall").covers(&"path".into()));
+    }
+}

@@ -1,0 +1,1 @@
+//! The tilewright-play program: plays any Tiled or LDtk level
