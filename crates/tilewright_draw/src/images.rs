@@ -4,6 +4,7 @@ use std::{
     sync::{Arc, Mutex, PoisonError, Weak},
 };
 
+use glam::UVec2;
 use image::RgbaImage;
 use rustc_hash::FxHashMap;
 use tilewright_level::{Code, Color, Definitions, Diagnostic, ImageFile, ImageId, Located};
@@ -108,4 +109,21 @@ fn hash(bytes: &[u8]) -> u64 {
     let mut hasher = DefaultHasher::new();
     bytes.hash(&mut hasher);
     hasher.finish()
+}
+
+/// Copies a rectangle out of an image. What lies outside the image is transparent, and a side that
+/// is longer than `longest` is scaled down to it.
+pub fn cut(pixels: &RgbaImage, corner: UVec2, size: UVec2, longest: u32) -> RgbaImage {
+    let size = size.max(UVec2::ONE);
+    let mut part = RgbaImage::new(size.x, size.y);
+    let inside = UVec2::from(pixels.dimensions()).saturating_sub(corner).min(size);
+    let bytes = |x: u32| x as usize * 4;
+    let rows = pixels.chunks_exact(bytes(pixels.width().max(1))).skip(corner.y as usize);
+    for (from, to) in rows.zip(part.chunks_exact_mut(bytes(size.x))).filter(|_| inside.x > 0) {
+        to[..bytes(inside.x)].copy_from_slice(&from[bytes(corner.x)..][..bytes(inside.x)]);
+    }
+    if size.max_element() <= longest {
+        return part;
+    }
+    image::imageops::thumbnail(&part, size.x.min(longest), size.y.min(longest))
 }

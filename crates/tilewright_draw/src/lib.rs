@@ -12,6 +12,6 @@ mod tiles;
 pub use art::{ENEMY_FRAME_SIZE, ENEMY_FRAMES, enemy_sheet};
 pub use batch::batches;
 pub use image::RgbaImage;
-pub use images::{Decoder, Images, MAX_IMAGE_PIXELS};
+pub use images::{Decoder, Images, MAX_IMAGE_PIXELS, cut};
 pub use sprites::{SpriteDraw, image_layer_sprite, object_sprite, objects_in_draw_order};
 pub use tiles::{DrawList, Quad, TilePainter};

@@ -1,0 +1,88 @@
+use std::{
+    ffi::OsString,
+    io,
+    path::{Path, PathBuf},
+};
+
+use bevy::asset::{
+    AssetPath, AssetServer, AssetServerMode, LoadContext, ReadAssetBytesError,
+    io::{AssetReaderError, ErasedAssetReader},
+};
+use futures_lite::StreamExt;
+use tilewright_import::{Files, editor_of};
+
+use super::LevelLoader;
+
+/// Serves the importer from the level's asset source. Reading a file through the context makes
+/// Bevy reload the level when that file is saved.
+pub(super) struct AssetFiles<'a, 'context> {
+    pub loader: &'a LevelLoader,
+    pub context: &'a mut LoadContext<'context>,
+    /// The level's own bytes, which the importer asks for first.
+    pub level: Option<Vec<u8>>,
+    pub missing: Vec<AssetPath<'static>>,
+}
+
+impl AssetFiles<'_, '_> {
+    fn locate(&self, path: &Path) -> io::Result<AssetPath<'static>> {
+        let path = AssetPath::from_path_buf(path.to_owned())
+            .with_source(self.context.path().source().clone_owned());
+        if self.loader.confined && path.is_unapproved() {
+            return Err(io::Error::other("it lies outside the asset folder"));
+        }
+        Ok(path)
+    }
+}
+
+impl Files for AssetFiles<'_, '_> {
+    async fn read(&mut self, path: &Path) -> io::Result<Vec<u8>> {
+        if let Some(bytes) = self.level.take() {
+            return Ok(bytes);
+        }
+        // Bevy would follow levels that depend on each other round and round.
+        if editor_of(path).is_some() {
+            return Err(io::Error::other("it is a level"));
+        }
+        let path = self.locate(path)?;
+        self.context.read_asset_bytes(&path).await.map_err(|error| match error {
+            ReadAssetBytesError::AssetReaderError(AssetReaderError::NotFound(_)) => {
+                self.missing.push(path);
+                io::ErrorKind::NotFound.into()
+            }
+            error => io::Error::other(error.to_string()),
+        })
+    }
+
+    async fn list(&mut self, folder: &Path) -> io::Result<Vec<OsString>> {
+        let folder = self.locate(folder)?;
+        let entries = reader_of(&self.loader.server, &folder)?
+            .read_directory(folder.path())
+            .await
+            .map_err(io::Error::other)?;
+        let names: Vec<_> = entries
+            .filter_map(|path: PathBuf| path.file_name().map(OsString::from))
+            .collect()
+            .await;
+        // The web's reader answers with an empty list, where it means that it cannot tell.
+        if names.is_empty() { Err(io::ErrorKind::Unsupported.into()) } else { Ok(names) }
+    }
+
+    fn folders_above(&self, file: &Path) -> Vec<PathBuf> {
+        file.ancestors()
+            .skip(1)
+            .filter(|folder| self.locate(folder).is_ok())
+            .map(Path::to_owned)
+            .collect()
+    }
+}
+
+pub(super) fn reader_of<'a>(
+    server: &'a AssetServer,
+    path: &AssetPath,
+) -> io::Result<&'a dyn ErasedAssetReader> {
+    let source = server.get_source(path.source().clone_owned()).map_err(io::Error::other)?;
+    match server.mode() {
+        AssetServerMode::Unprocessed => Ok(source.reader()),
+        AssetServerMode::Processed => source.processed_reader().map_err(io::Error::other),
+    }
+}

@@ -1,0 +1,214 @@
+//! One square of one layer, as `bevy_ecs_tilemap` entities.
+//!
+//! A tilemap paints its slots in order, so each is used as a list: slot `n` is the `n`th quad of a
+//! draw list. That keeps the editor's order for stacked, shifted and oversized tiles, which a grid
+//! of slots cannot. `tiles.wgsl` places each quad and clips it to the chunk, so that the order of
+//! chunks never matters.
+
+use std::time::Duration;
+
+use bevy::{ecs::system::SystemParam, prelude::*};
+use bevy_ecs_tilemap::{FrustumCulling, prelude::*};
+use tilewright_draw::{DrawList, Quad, batches};
+use tilewright_level::{ImageId, PixelRect};
+
+use super::material::{Materials, TileMaterial};
+use crate::{
+    SpawnedLevel, pixel_to_local,
+    space::{art_z, tint},
+    textures::{PAGE_SIDE, Textures},
+};
+
+/// Keeps a tilemap's sides small, however many tiles are stacked in a chunk.
+const SLOTS_IN_A_ROW: u32 = 16;
+
+pub(super) struct Chunk {
+    tilemaps: Vec<(Entity, Tilemap)>,
+    valid_until: Option<Duration>,
+}
+
+impl Default for Chunk {
+    fn default() -> Self {
+        Self { tilemaps: Vec::new(), valid_until: Some(Duration::ZERO) }
+    }
+}
+
+impl Chunk {
+    pub(super) fn mark_stale(&mut self) {
+        self.valid_until = Some(Duration::ZERO);
+    }
+
+    pub(super) fn is_stale(&self, now: Duration) -> bool {
+        self.valid_until.is_some_and(|until| until <= now)
+    }
+}
+
+struct Tilemap {
+    frame: Frame,
+    slots: Vec<Slot>,
+}
+
+/// What all tiles of a tilemap share. The renderer does not notice changes to some of it.
+#[derive(Clone, PartialEq)]
+struct Frame {
+    material: Handle<TileMaterial>,
+    tile_size: UVec2,
+    area: PixelRect,
+    z: f32,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Slot {
+    /// The tile's top left pixel in its page, counted row by row.
+    texel: u32,
+    flip: TileFlip,
+    /// From the chunk's top left.
+    corner: Vec2,
+    opacity: f32,
+}
+
+impl Slot {
+    fn new(quad: &Quad, page: URect, area: PixelRect) -> Self {
+        let texel = quad.picture.corner - page.min;
+        Self {
+            texel: texel.y * PAGE_SIDE + texel.x,
+            flip: TileFlip {
+                x: quad.flip.horizontal,
+                y: quad.flip.vertical,
+                d: quad.flip.diagonal,
+            },
+            corner: quad.area.min - area.min,
+            opacity: quad.opacity,
+        }
+    }
+
+    /// A tile has no free field but its colour, and the tint is in the material.
+    fn components(self) -> (TileTextureIndex, TileFlip, TileColor) {
+        let place = LinearRgba::new(self.corner.x, self.corner.y, 0.0, self.opacity);
+        (TileTextureIndex(self.texel), self.flip, TileColor(place.into()))
+    }
+}
+
+#[derive(SystemParam)]
+pub(super) struct ChunkDrawer<'w, 's> {
+    commands: Commands<'w, 's>,
+    children: Query<'w, 's, &'static Children>,
+    textures: Textures<'w>,
+    materials: Materials<'w>,
+}
+
+impl ChunkDrawer<'_, '_> {
+    pub(super) fn erase(&mut self, chunk: Chunk) {
+        for (entity, _) in chunk.tilemaps {
+            self.commands.entity(entity).try_despawn();
+        }
+    }
+
+    /// Makes a chunk show a draw list, and touches only the entities that differ.
+    pub(super) fn draw(
+        &mut self,
+        chunk: &mut Chunk,
+        root: Entity,
+        spawned: &SpawnedLevel,
+        layer: usize,
+        area: PixelRect,
+        list: &DrawList,
+    ) {
+        let wanted = self.tilemaps(spawned, layer, area, list);
+        if !chunk.tilemaps.is_empty()
+            && !wanted.iter().all(|tilemap| self.materials.is_ready(&tilemap.frame.material))
+        {
+            // The old picture for one more frame is better than a blank one.
+            return;
+        }
+        chunk.valid_until = list.valid_until;
+        let mut shown = std::mem::take(&mut chunk.tilemaps).into_iter();
+        for tilemap in wanted {
+            let entity = match shown.next() {
+                Some((entity, old))
+                    if old.frame == tilemap.frame && old.slots.len() == tilemap.slots.len() =>
+                {
+                    self.update(entity, &old.slots, &tilemap.slots);
+                    entity
+                }
+                other => {
+                    self.erase(Chunk { tilemaps: other.into_iter().collect(), ..default() });
+                    self.spawn(root, &tilemap)
+                }
+            };
+            chunk.tilemaps.push((entity, tilemap));
+        }
+        self.erase(Chunk { tilemaps: shown.collect(), ..default() });
+    }
+
+    fn tilemaps(
+        &mut self,
+        spawned: &SpawnedLevel,
+        index: usize,
+        area: PixelRect,
+        list: &DrawList,
+    ) -> Vec<Tilemap> {
+        let layer = &spawned.level().layers[index];
+        let page_of = |quad: &Quad| -> Option<(ImageId, URect, UVec2)> {
+            Some((
+                quad.picture.image,
+                self.textures.page_of(&spawned.images, quad.picture)?,
+                quad.picture.size,
+            ))
+        };
+        let groups = batches(&list.quads, area, layer.geometry, page_of);
+        let tilemap =
+            |(place, (key, quads)): (usize, (Option<(ImageId, URect, UVec2)>, Vec<Quad>))| {
+                let (image, page, tile_size) = key?;
+                let material = self
+                    .materials
+                    .get(self.textures.cut(spawned.images.get(image)?, page), tint(layer.style));
+                // Rises towards 1 without needing the number of groups.
+                let z = art_z(index, place as f32 / (place as f32 + 64.0));
+                let slots = quads.iter().map(|quad| Slot::new(quad, page, area)).collect();
+                Some(Tilemap { frame: Frame { material, tile_size, area, z }, slots })
+            };
+        groups.into_iter().enumerate().filter_map(tilemap).collect()
+    }
+
+    fn update(&mut self, tilemap: Entity, old: &[Slot], new: &[Slot]) {
+        let tiles = self.children.get(tilemap).into_iter().flatten();
+        for (&tile, (_, new)) in tiles.zip(old.iter().zip(new)).filter(|(_, (old, new))| old != new)
+        {
+            self.commands.entity(tile).try_insert(new.components());
+        }
+    }
+
+    fn spawn(&mut self, root: Entity, Tilemap { frame, slots }: &Tilemap) -> Entity {
+        let size = UVec2::new(SLOTS_IN_A_ROW, (slots.len() as u32).div_ceil(SLOTS_IN_A_ROW));
+        let bundle = MaterialTilemapBundle {
+            material: frame.material.clone().into(),
+            texture: self.materials.placeholder(),
+            size: size.into(),
+            tile_size: frame.tile_size.as_vec2().into(),
+            grid_size: frame.area.size().into(),
+            transform: Transform::from_translation(pixel_to_local(frame.area.min).extend(frame.z)),
+            render_settings: TilemapRenderSettings { render_chunk_size: size, y_sort: false },
+            // The crate would cull by slots, which say nothing about where the quads are.
+            frustum_culling: FrustumCulling(false),
+            ..default()
+        };
+        let tilemap = self.commands.spawn((bundle, ChildOf(root))).id();
+        let tile = |(slot, place): (&Slot, u32)| {
+            let (texture_index, flip, color) = slot.components();
+            let position = TilePos::new(place % SLOTS_IN_A_ROW, place / SLOTS_IN_A_ROW);
+            let tile = TileBundle {
+                position,
+                old_position: TilePosOld(position),
+                texture_index,
+                flip,
+                color,
+                tilemap_id: TilemapId(tilemap),
+                ..default()
+            };
+            (tile, ChildOf(tilemap))
+        };
+        self.commands.spawn_batch(slots.iter().zip(0..).map(tile).collect::<Vec<_>>());
+        tilemap
+    }
+}

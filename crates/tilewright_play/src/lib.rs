@@ -1,1 +1,0 @@
-//! The tilewright-play program: plays any Tiled or LDtk level
