@@ -1,1 +1,48 @@
-//! End-to-end tests
+//! What the tests and benchmarks of all crates share.
+
+mod field;
+mod sketch;
+mod surroundings;
+
+use std::{path::Path, sync::Arc};
+
+pub use field::{field_ldtk, field_tmx};
+pub use sketch::{ROAD_RULES, files_of, sheet_png, sketch_tmx, tile_color};
+pub use surroundings::{corpus, example_copy, example_levels, skip, tiled_program};
+use tilewright_draw::Decoder;
+use tilewright_import::{Files, Import, block_on};
+use tilewright_level::Level;
+
+/// Reads and checks a level.
+pub fn check(mut files: impl Files, path: impl AsRef<Path>) -> Import {
+    block_on(tilewright_check::check(&mut files, path.as_ref(), &Decoder::default()))
+}
+
+/// The first level of a file.
+///
+/// # Panics
+/// If it cannot be read.
+pub fn first_level(read: &Import) -> Arc<Level> {
+    let level = read.project.as_ref().and_then(|project| project.levels().next());
+    level.unwrap_or_else(|| panic!("no level was read: {:#?}", read.diagnostics)).clone()
+}
+
+/// The level of some layers in [`sketch_tmx`]'s notation, with [`ROAD_RULES`].
+pub fn sketch(layers: &[&str]) -> Arc<Level> {
+    first_level(&check(
+        files_of(&sketch_tmx(layers)).with("tilewright.toml", ROAD_RULES),
+        "level.tmx",
+    ))
+}
+
+/// Each fault as `code file:line layer (x,y)`, leaving out what it lacks.
+pub fn summary(read: &Import) -> Vec<String> {
+    let describe = |fault: &tilewright_level::Diagnostic| {
+        let at = &fault.location;
+        let line = at.line.map(|line| format!(":{line}")).unwrap_or_default();
+        let layer = at.layer.as_ref().map(|layer| format!(" {layer}")).unwrap_or_default();
+        let cell = at.cell.map(|cell| format!(" ({},{})", cell.x, cell.y)).unwrap_or_default();
+        format!("{} {}{line}{layer}{cell}", fault.code.name(), at.file.display())
+    };
+    read.diagnostics.iter().map(describe).collect()
+}

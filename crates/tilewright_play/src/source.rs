@@ -135,13 +135,11 @@ impl AssetReader for WatchingReader {
         self.disk.read_meta(path).await
     }
 
-    /// Bevy's own panics on a folder outside its root.
     async fn read_directory<'a>(
         &'a self,
         path: &'a Path,
     ) -> Result<Box<PathStream>, AssetReaderError> {
-        let entries: Vec<_> = path.read_dir()?.flatten().map(|entry| entry.path()).collect();
-        Ok(Box::new(bevy::tasks::futures_lite::stream::iter(entries)))
+        self.disk.read_directory(path).await
     }
 
     async fn is_directory<'a>(&'a self, path: &'a Path) -> Result<bool, AssetReaderError> {

@@ -9,7 +9,7 @@ use bevy::asset::{
     io::{AssetReaderError, ErasedAssetReader},
 };
 use futures_lite::StreamExt;
-use tilewright_import::{Files, editor_of};
+use tilewright_import::{Disk, Files, editor_of};
 
 use super::LevelLoader;
 
@@ -55,6 +55,10 @@ impl Files for AssetFiles<'_, '_> {
 
     async fn list(&mut self, folder: &Path) -> io::Result<Vec<OsString>> {
         let folder = self.locate(folder)?;
+        // Bevy's file reader panics on a folder outside its root.
+        if folder.path().is_absolute() {
+            return Disk.list(folder.path()).await;
+        }
         let entries = reader_of(&self.loader.server, &folder)?
             .read_directory(folder.path())
             .await

@@ -1,0 +1,153 @@
+//! The `tilewright` command, as a user runs it.
+
+use std::{fs, path::Path, process::Command};
+
+use serde_json::{Value, json};
+use tilewright_tests::{example_copy, example_levels, sheet_png, sketch_tmx};
+
+struct Run {
+    code: i32,
+    out: String,
+    err: String,
+}
+
+impl Run {
+    fn json(&self) -> Value {
+        serde_json::from_str(&self.out).unwrap()
+    }
+}
+
+fn run(folder: &Path, arguments: &str) -> Run {
+    let output = Command::new(env!("CARGO_BIN_EXE_tilewright"))
+        .current_dir(folder)
+        .args(arguments.split_whitespace())
+        .output()
+        .unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Run { code: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+}
+
+fn run_on(tmx: &str, arguments: &str) -> Run {
+    let folder = example_copy();
+    fs::write(folder.path().join("a.tmx"), tmx).unwrap();
+    fs::write(folder.path().join("sheet.png"), sheet_png()).unwrap();
+    fs::remove_file(folder.path().join("tilewright.toml")).unwrap();
+    run(folder.path(), arguments)
+}
+
+#[test]
+fn the_example_is_clean() {
+    let run = run(&example_levels(), "check . --deny-warnings");
+    assert_eq!(
+        (run.code, run.out.as_str(), run.err.as_str()),
+        (0, "Checked 2 files: 0 errors, 0 warnings.\n", "")
+    );
+}
+
+#[test]
+fn a_gap_in_each_format() {
+    let tmx = sketch_tmx(&["S+.E"]);
+    let (message, help) = (
+        "the path stops here, so enemies from the start at (0, 0) reach no end",
+        "paint a path cell at (2, 0)",
+    );
+    let place = "level `a`, layer `l0`, cell (1, 0)";
+
+    let human = run_on(&tmx, "check a.tmx");
+    let expected = format!(
+        "error[path-broken]: {message}\n--> a.tmx:4\n = at: {place}\n = help: {help}\n\nChecked 1 file: 1 error, 0 warnings.\n"
+    );
+    assert_eq!((human.code, human.out), (1, expected));
+
+    let entry = json!({
+        "code": "path-broken", "severity": "error", "message": message, "help": help,
+        "file": "a.tmx", "line": 4, "level": "a", "layer": "l0", "cell": [1, 0],
+    });
+    assert_eq!(run_on(&tmx, "check a.tmx --format json").json(), json!({"diagnostics": [entry]}));
+
+    let github = run_on(&tmx, "check a.tmx --format github").out;
+    assert_eq!(
+        github.lines().next().unwrap(),
+        format!("::error file=a.tmx,line=4,title=path-broken::{message}%0A{place}%0A{help}")
+    );
+}
+
+#[test]
+fn exit_codes() {
+    let (spur, gap) = (sketch_tmx(&["S+E .+."]), sketch_tmx(&["S.E"]));
+    for (tmx, arguments, code) in [
+        (&spur, "check a.tmx", 0),
+        (&spur, "check a.tmx --deny-warnings", 1),
+        (&spur, "check gone.tmx", 1),
+        (&spur, "check sheet.png", 1),
+        (&spur, "paths a.tmx", 0),
+        (&gap, "paths a.tmx", 1),
+        (&gap, "info a.tmx", 0),
+        (&gap, "info gone.tmx", 1),
+        (&gap, "check", 2),
+        (&gap, "paths a.tmx --format xml", 2),
+    ] {
+        assert_eq!(run_on(tmx, arguments).code, code, "{arguments}");
+    }
+    assert!(run_on(&gap, "info a.tmx").err.contains("error[path-broken]"));
+}
+
+#[test]
+fn a_folder_without_levels_fails() {
+    let folder = example_copy();
+    fs::create_dir(folder.path().join("empty")).unwrap();
+    assert_eq!(run(folder.path(), "check empty").code, 1);
+}
+
+#[test]
+fn the_configuration_is_found_above_the_working_directory() {
+    let folder = example_copy();
+    let maps = folder.path().join("maps");
+    fs::create_dir(&maps).unwrap();
+    fs::write(maps.join("a.tmx"), sketch_tmx(&["a"])).unwrap();
+    fs::write(folder.path().join("tilewright.toml"), "colour = 1").unwrap();
+    assert!(run(&maps, "check a.tmx").out.contains("../tilewright.toml:1"));
+}
+
+#[test]
+fn names_from_a_level_stay_text() {
+    let tmx = sketch_tmx(&["S.E"]).replace("l0", "&#27;[2J&#10;::error::100%");
+    for arguments in
+        ["check a.tmx", "check a.tmx --format github", "check a.tmx --format json", "info a.tmx"]
+    {
+        let run = run_on(&tmx, arguments);
+        let all = run.out + &run.err;
+        assert!(
+            all.contains("[2J") && !all.contains('\u{1b}') && !all.contains("\n::error::"),
+            "{all}"
+        );
+    }
+}
+
+#[test]
+fn paths_as_json() {
+    let step = |x, layer, role, visible, time| json!({"cell": [x, 0], "layer": layer, "role": role, "visible": visible, "time": time});
+    let steps = [
+        step(0, "l0", "path_start", true, 0.0),
+        step(1, "l0", "path_up", true, 1.0),
+        step(2, "l1", "path_hide", false, 2.0),
+        step(3, "l1", "path_slow", false, 4.0),
+        step(4, "l1", "path_end", false, 5.0),
+    ];
+    assert_eq!(
+        run_on(&sketch_tmx(&["SU", "..HLE"]), "paths a.tmx --format json").json(),
+        json!({"routes": [{"level": "a", "steps": steps}]})
+    );
+}
+
+#[test]
+fn info_as_json() {
+    let info = run_on(&sketch_tmx(&["S+E ##a"]), "info a.tmx --format json").json();
+    assert_eq!(info["levels"][0]["size"], json!([3, 2]));
+    assert_eq!(info["levels"][0]["layers"][0]["tiles"], 6);
+    assert_eq!(
+        info["levels"][0]["roles"],
+        json!({"path": 1, "path_start": 1, "path_end": 1, "wall": 2})
+    );
+    assert_eq!(info["tilesets"][0]["tiles"], 64);
+}

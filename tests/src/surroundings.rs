@@ -1,0 +1,69 @@
+//! The files and programs around the tests.
+
+use std::{
+    env, fs,
+    io::Write,
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+use tempfile::TempDir;
+use tilewright_import::normalize;
+
+fn workspace() -> PathBuf {
+    normalize(&Path::new(env!("CARGO_MANIFEST_DIR")).join(".."))
+}
+
+/// The folder of the example.
+pub fn example_levels() -> PathBuf {
+    workspace().join("example_levels")
+}
+
+/// A copy of the example, to edit.
+pub fn example_copy() -> TempDir {
+    let folder = TempDir::new().unwrap();
+    for entry in fs::read_dir(example_levels()).unwrap().flatten() {
+        fs::copy(entry.path(), folder.path().join(entry.file_name())).unwrap();
+    }
+    folder
+}
+
+/// Says that the running test is skipped for lack of something.
+///
+/// # Panics
+/// If `TILEWRIGHT_NO_SKIPS` is set.
+pub fn skip(lacking: &str) {
+    assert!(env::var_os("TILEWRIGHT_NO_SKIPS").is_none(), "this test needs {lacking}");
+    // Not `eprintln!`, whose output a passing test never shows.
+    let test = std::thread::current();
+    _ = writeln!(
+        std::io::stderr(),
+        "SKIPPED {}: it needs {lacking}",
+        test.name().unwrap_or_default()
+    );
+}
+
+/// The folder of other people's levels, or a skip.
+pub fn corpus() -> Option<PathBuf> {
+    let folder = env::var_os("TILEWRIGHT_CORPUS")
+        .map_or_else(|| normalize(&workspace().join("../shared/corpus")), PathBuf::from);
+    if !folder.is_dir() {
+        skip("the level corpus");
+        return None;
+    }
+    Some(folder)
+}
+
+/// `tiled` or `tmxrasterizer`, ready to run without a display, or a skip.
+pub fn tiled_program(name: &str) -> Option<Command> {
+    let command = || {
+        let mut command = Command::new(name);
+        command.env("QT_QPA_PLATFORM", "offscreen");
+        command
+    };
+    if command().arg("--version").output().is_err() {
+        skip("Tiled");
+        return None;
+    }
+    Some(command())
+}

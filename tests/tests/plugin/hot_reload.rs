@@ -1,0 +1,168 @@
+use std::{fs, time::Duration};
+
+use bevy::prelude::*;
+use bevy_ecs_tilemap::prelude::*;
+use bevy_tilewright::prelude::*;
+use tilewright_tests::{ROAD_RULES, example_copy, field_tmx, sheet_png, sketch_tmx};
+
+use crate::game::Game;
+
+const TENTH: Duration = Duration::from_millis(100);
+const TRACK: &str = "S+++++++++++++++++++++++++E";
+
+fn enemy_places(game: &mut Game) -> Vec<(Entity, f32)> {
+    game.all::<Enemy>()
+        .into_iter()
+        .map(|enemy| (enemy, game.app.world().get::<Transform>(enemy).unwrap().translation.x))
+        .collect()
+}
+
+#[test]
+fn an_edit_then_a_broken_save_then_a_mended_one() {
+    let mut game = Game::of(&sketch_tmx(&["aaa", TRACK]));
+    game.play(25, TENTH);
+    let enemies = enemy_places(&mut game);
+    assert_eq!((enemies.len(), game.drawn_at(1, 0)), (3, vec![9, 0]));
+
+    game.save_and_wait("level.tmx", sketch_tmx(&["aba", TRACK]));
+    assert_eq!(game.drawn_at(1, 0), [10, 0]);
+    assert_eq!(enemy_places(&mut game), enemies);
+
+    let gap = sketch_tmx(&["aca", &TRACK.replace("++E", ".+E")]);
+    for (broken, code) in [(&gap[..gap.len() / 2], "syntax"), (&gap, "path-broken")] {
+        game.save("level.tmx", broken);
+        game.wait_until("the error is reported", |game| game.errors() == [code]);
+        assert_eq!(game.drawn_at(1, 0), [10, 0], "the last good level is kept");
+        assert!(game.panel_text().unwrap().contains(code));
+    }
+    assert!(game.panel_text().unwrap().contains("layer `l1`, cell (23, 0)"));
+    game.play(1, TENTH);
+
+    game.save_and_wait("level.tmx", sketch_tmx(&["aca", TRACK]));
+    assert_eq!(
+        (game.drawn_at(1, 0), game.errors(), game.panel_text()),
+        (vec![11, 0], vec![], None)
+    );
+    let walked_on = enemy_places(&mut game);
+    assert_eq!(walked_on.len(), 3);
+    for ((before, from), (after, to)) in enemies.into_iter().zip(walked_on) {
+        assert!(before == after && (to - from - 4.8).abs() < 1e-3, "{from} to {to}");
+    }
+}
+
+#[test]
+fn only_the_changed_chunk_is_redrawn() {
+    let row = |first: &str| format!("{first}{}", "a".repeat(39));
+    let mut game = Game::of(&sketch_tmx(&[&row("."), &row("a")]));
+    let before = game.all::<TileStorage>();
+    game.save_and_wait("level.tmx", sketch_tmx(&[&row("b"), &row("a")]));
+    let after = game.all::<TileStorage>();
+    assert_eq!((before.len(), after.len(), after.intersection(&before).count()), (6, 6, 5));
+}
+
+#[test]
+fn a_save_by_renaming_a_temporary_file_counts() {
+    let mut game = Game::of(&sketch_tmx(&["a"]));
+    game.save("level.tmx.tmp", sketch_tmx(&["b"]));
+    fs::rename(game.folder.path().join("level.tmx.tmp"), game.folder.path().join("level.tmx"))
+        .unwrap();
+    game.wait_until("the new tile is drawn", |game| game.drawn_at(0, 0) == [10]);
+}
+
+#[test]
+fn a_saved_tileset_or_image_counts_in_both_editors() {
+    for file in ["meadow.tmx", "meadow.ldtk"] {
+        let mut game = Game::loading(example_copy(), file);
+        game.wait_until_shown();
+        game.play(15, TENTH);
+        let (enemies, towers) = (game.all::<Enemy>(), game.all::<LevelObject>());
+        let textures = game.app.world().resource::<Assets<Image>>().len();
+        let red = |game: &mut Game| {
+            let images = game.app.world().resource::<Assets<Image>>();
+            images.iter().any(|(_, image)| {
+                image.width() == 512 && image.data.as_ref().unwrap()[..4] == [255, 0, 0, 255]
+            })
+        };
+        assert!(!red(&mut game));
+
+        let path = game.folder.path().join("meadow.png");
+        let mut pixels = image::open(&path).unwrap().into_rgba8();
+        pixels.put_pixel(0, 0, [255, 0, 0, 255].into());
+        pixels.save(path).unwrap();
+        game.wait_until("the new pixels are a texture", red);
+        game.wait_until("the old texture is freed", |game| {
+            game.app.world().resource::<Assets<Image>>().len() == textures
+        });
+
+        if file.ends_with("tmx") {
+            let tileset = fs::read_to_string(game.folder.path().join("meadow.tsx")).unwrap();
+            game.save("meadow.tsx", tileset.replace("\"wall\"", "\"hedge\""));
+            game.wait_until("walls are hedges", |game| {
+                game.level()
+                    .roles_at(Vec2::new(37.5, -20.5) * 16.0)
+                    .any(|role| role.name() == "hedge")
+            });
+        }
+        assert_eq!(
+            (enemies.len(), towers.len(), game.all::<Enemy>(), game.all::<LevelObject>()),
+            (4, 6, enemies, towers)
+        );
+    }
+}
+
+#[test]
+fn files_that_appear_later_are_noticed() {
+    let folder = Game::folder_with(&sketch_tmx(&["S+E"]));
+    fs::remove_file(folder.path().join("sheet.png")).unwrap();
+    let mut game = Game::loading(folder, "level.tmx");
+    game.app.insert_resource(bevy::time::TimeUpdateStrategy::ManualDuration(TENTH));
+    game.wait_until("the image is missed", |game| game.errors() == ["missing-file"]);
+    game.save("sheet.png", sheet_png());
+    game.wait_until("the level is drawn", |game| {
+        game.errors().is_empty() && game.drawn_at(1, 0) == [0]
+    });
+    game.save("tilewright.toml", ROAD_RULES);
+    game.wait_until("the road is autotiled", |game| game.drawn_at(1, 0) == [18]);
+}
+
+#[test]
+fn a_first_load_that_failed_recovers() {
+    let mut game = Game::loading(Game::folder_with(""), "later.tmx");
+    game.wait_until("the level is missed", |game| game.errors() == ["unreadable-file"]);
+    game.save("later.tmx", "<map");
+    game.wait_until("it is unreadable", |game| game.errors() == ["syntax"]);
+    game.save("later.tmx", sketch_tmx(&["b"]));
+    game.wait_until("it is drawn", |game| game.errors().is_empty() && game.drawn_at(0, 0) == [10]);
+}
+
+#[test]
+fn resizing_and_dropping_layers_ends_as_a_fresh_load() {
+    let mut game = Game::of(&field_tmx(64));
+    game.save_and_wait("level.tmx", sketch_tmx(&["ab"]));
+    assert_eq!((game.all::<TilePos>().len(), game.drawn_at(1, 0)), (2, vec![10]));
+}
+
+#[test]
+fn objects_keep_their_entities_and_the_games_changes() {
+    let with = |objects: &str| {
+        sketch_tmx(&["a"])
+            .replace("</map>", &format!("<objectgroup id='9'>{objects}</objectgroup></map>"))
+    };
+    let mut game =
+        Game::of(&with("<object id='1' x='1' y='9'/><object id='2' x='2' y='2'/><object id='3'/>"));
+    let find = |game: &mut Game, id| {
+        game.all::<LevelObject>()
+            .into_iter()
+            .find(|&entity| game.app.world().get::<LevelObject>(entity).unwrap().key.id() == id)
+    };
+    let [pushed, moved] = ["1", "2"].map(|id| find(&mut game, id).unwrap());
+    game.app.world_mut().get_mut::<Transform>(pushed).unwrap().translation.x = 50.0;
+
+    game.save_and_wait(
+        "level.tmx",
+        with("<object id='2' x='7' y='8'/><object id='1' x='1' y='9'/>"),
+    );
+    let place = |entity| game.app.world().get::<Transform>(entity).unwrap().translation.truncate();
+    assert_eq!([place(pushed), place(moved)], [Vec2::new(50.0, -9.0), Vec2::new(7.0, -8.0)]);
+    assert_eq!(find(&mut game, "3"), None);
+}

@@ -1,0 +1,74 @@
+use std::time::Duration;
+
+use bevy::prelude::*;
+use bevy_tilewright::prelude::*;
+use serde_json::{Value, json};
+use tilewright_tests::{example_copy, field_ldtk, sketch_tmx};
+
+use crate::game::Game;
+
+#[test]
+fn despawning_leaves_nothing_behind() {
+    let mut game = Game::loading(example_copy(), "meadow.tmx");
+    game.wait_until_shown();
+    game.play(20, Duration::from_millis(100));
+    game.app.world_mut().despawn(game.root);
+    (0..10).for_each(|_| game.app.update());
+    assert!(game.all::<ChildOf>().is_empty());
+    assert_eq!(
+        game.app.world().resource::<Assets<Image>>().len(),
+        2,
+        "only the built-in enemy and the placeholder stay"
+    );
+}
+
+#[test]
+fn objects_exist_when_the_level_is_ready() {
+    #[derive(Resource)]
+    struct Towers(usize);
+    let mut game = Game::loading(example_copy(), "meadow.ldtk");
+    game.app.add_observer(
+        |_: On<LevelReady>, objects: Query<&LevelObject, With<Sprite>>, mut commands: Commands| {
+            commands.insert_resource(Towers(
+                objects.iter().filter(|object| object.class == "Tower").count(),
+            ));
+        },
+    );
+    game.wait_until_shown();
+    assert_eq!(game.app.world().resource::<Towers>().0, 6);
+}
+
+#[test]
+fn a_level_is_picked_by_name_and_others_faults_do_not_stop_it() {
+    let mut project: Value = serde_json::from_str(&field_ldtk(4)).unwrap();
+    let mut second = project["levels"][0].clone();
+    (second["identifier"], second["iid"]) = (json!("cellar"), json!("cellar"));
+    project["levels"][0]["layerInstances"][0]["gridTiles"] =
+        json!([{"px": [0, 0], "t": 99, "f": 0}]);
+    project["levels"].as_array_mut().unwrap().push(second);
+    let folder = Game::folder_with("");
+    std::fs::write(folder.path().join("game.ldtk"), project.to_string()).unwrap();
+
+    let mut game = Game::loading(folder, "game.ldtk");
+    game.wait_until_shown();
+    assert_eq!(
+        (game.level().level().header.name.as_str(), game.errors()),
+        ("field", vec!["tile-out-of-range"])
+    );
+    for (name, errors) in [("cellar", vec![]), ("attic", vec!["missing-file"])] {
+        game.app.world_mut().entity_mut(game.root).insert(SelectLevel(name.to_owned()));
+        game.app.update();
+        assert_eq!((game.level().level().header.name.as_str(), game.errors()), ("cellar", errors));
+    }
+}
+
+#[test]
+fn a_level_reads_neither_outside_the_assets_nor_itself() {
+    let outside = Game::folder_with("");
+    let absolute = outside.path().join("sheet.png");
+    let relative = format!("../{}/sheet.png", outside.path().file_name().unwrap().display());
+    for image in [absolute.to_str().unwrap(), &relative, "level.tmx"] {
+        let game = Game::of(&sketch_tmx(&["a"]).replace("sheet.png", image));
+        assert_eq!(game.errors(), ["unreadable-file"], "{image}");
+    }
+}
