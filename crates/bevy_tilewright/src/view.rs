@@ -2,6 +2,7 @@
 
 mod chunk;
 mod material;
+mod removal;
 
 use std::time::Duration;
 
@@ -19,7 +20,7 @@ const CHUNK_CELLS: i32 = 16;
 const KEPT_MARGIN: i32 = 4;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_plugins(material::plugin)
+    app.add_plugins((material::plugin, removal::plugin))
         .register_required_components::<SpawnedLevel, LayerViews>()
         .add_observer(mark_stale_chunks)
         .add_systems(PostUpdate, draw_what_cameras_see.in_set(TilewrightSystems::Draw));
