@@ -7,7 +7,9 @@ use bevy::{
     asset::{AssetLoader, AssetPath, LoadContext, UnapprovedPathMode, io::Reader},
     prelude::*,
 };
-use tilewright_draw::{Decoder, Images};
+use tilewright_check::ProjectImages;
+use tilewright_draw::Decoder;
+use tilewright_import::{Format, Levels};
 use tilewright_level::{Diagnostic, Project};
 
 use self::files::AssetFiles;
@@ -28,7 +30,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_plugins(missing::plugin);
 }
 
-/// A `.tmx` or `.ldtk` file with its tilesets and images, read and checked.
+/// A Tiled map or world, or an LDtk project, with its tilesets and images, read and checked.
 ///
 /// A faulty file still loads, and carries its faults: Bevy watches an asset's dependencies only
 /// after a load has succeeded.
@@ -36,7 +38,7 @@ pub(super) fn plugin(app: &mut App) {
 pub struct LevelAsset {
     project: Option<Project>,
     diagnostics: Vec<Diagnostic>,
-    pub(crate) images: Images,
+    pub(crate) images: ProjectImages,
     /// Higher for a load that began later, whichever ends first.
     pub(crate) revision: u64,
     /// Files that were looked for in vain.
@@ -81,7 +83,8 @@ impl AssetLoader for LevelLoader {
         let path = context.path().path().to_owned();
         let mut files =
             AssetFiles { loader: self, context, level: Some(bytes), missing: Vec::new() };
-        let (read, images) = tilewright_check::load(&mut files, &path, &self.decoder).await;
+        let (read, images) =
+            tilewright_check::load(&mut files, &path, Levels::All, &self.decoder).await;
         Ok(LevelAsset {
             project: read.project,
             diagnostics: read.diagnostics,
@@ -92,6 +95,6 @@ impl AssetLoader for LevelLoader {
     }
 
     fn extensions(&self) -> &[&str] {
-        &["tmx", "ldtk"]
+        &Format::EXTENSIONS
     }
 }

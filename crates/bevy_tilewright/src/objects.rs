@@ -1,21 +1,22 @@
-//! An entity for each object, and sprites for image layers and the background.
+//! An entity for each layer, for each object and for the background.
 
 use std::time::Duration;
 
 use bevy::{prelude::*, sprite::Anchor};
 use rustc_hash::FxHashMap;
-use tilewright_draw::{SpriteDraw, image_layer_sprite, object_sprite, objects_in_draw_order};
-use tilewright_level::{Flip, Key, Object};
+use tilewright_draw::{SpriteDraw, object_sprite, objects_in_draw_order};
+use tilewright_level::{Flip, Key, Layer, Object, PixelRect};
 
 use crate::{
     SpawnedLevel, TilewrightSystems, pixel_to_local,
-    space::{art_z, color, tint},
+    space::{art_z, color},
     spawned::LevelChanged,
     textures::Textures,
 };
 
 pub(super) fn plugin(app: &mut App) {
     app.register_required_components::<SpawnedLevel, Spawned>()
+        .register_required_components::<SpawnedLevel, LayerEntities>()
         .add_observer(match_objects)
         .add_systems(PostUpdate, animate_objects.in_set(TilewrightSystems::Draw));
 }
@@ -26,10 +27,14 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Component, Clone, Debug, PartialEq, Deref)]
 pub struct LevelObject(Object);
 
+/// The entity of each of the level's layers: the parent of its tiles and objects.
+#[derive(Component, Default)]
+pub(crate) struct LayerEntities(pub Vec<Entity>);
+
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Identity {
     Background,
-    ImageLayer(Key),
+    Layer(Key),
     Object(Key),
 }
 
@@ -39,6 +44,8 @@ struct Spawned(FxHashMap<Identity, (Entity, Authored)>);
 
 #[derive(Clone, PartialEq)]
 struct Authored {
+    parent: Entity,
+    name: String,
     object: Option<LevelObject>,
     position: Vec2,
     degrees: f32,
@@ -50,116 +57,114 @@ struct Authored {
 #[derive(Clone, PartialEq)]
 struct Look {
     image: Handle<Image>,
-    size: Vec2,
-    pivot: Vec2,
+    area: PixelRect,
     flip: Flip,
     color: Srgba,
-    animated: bool,
-}
-
-impl Look {
-    fn new(draw: SpriteDraw, image: Handle<Image>, tint: Srgba) -> Self {
-        let SpriteDraw { size, pivot, flip, .. } = draw;
-        let color = tint.with_alpha(tint.alpha * draw.opacity);
-        Self { image, size, pivot, flip, color, animated: draw.valid_until.is_some() }
-    }
+    /// The layer of an animated object.
+    animated: Option<usize>,
 }
 
 #[derive(Component)]
 struct Animated {
     root: Entity,
+    layer: usize,
     until: Duration,
 }
 
-fn authored(spawned: &SpawnedLevel, textures: &mut Textures) -> Vec<(Identity, Authored)> {
-    let level = spawned.level();
-    let mut all = Vec::new();
-    for (index, layer) in level.layers.iter().enumerate() {
-        let mut look = |draw: Option<SpriteDraw>| {
-            draw.and_then(|draw| {
-                Some(Look::new(
-                    draw,
-                    textures.of_picture(&spawned.images, draw.picture)?,
-                    tint(layer.style),
-                ))
-            })
-        };
-        let plain = Authored {
-            object: None,
-            position: layer.geometry.offset,
-            degrees: 0.0,
-            z: art_z(index, 0.0),
-            visible: layer.style.visible,
-            look: None,
-        };
-        if let Some(look) = look(image_layer_sprite(layer)) {
-            all.push((
-                Identity::ImageLayer(layer.key.clone()),
-                Authored { look: Some(look), ..plain.clone() },
-            ));
-        }
-        for (rank, object) in objects_in_draw_order(layer).into_iter().enumerate() {
-            let authored = Authored {
-                object: Some(LevelObject(object.value.clone())),
-                position: plain.position + object.position,
-                degrees: object.rotation,
-                z: art_z(index, rank as f32 / layer.objects().len() as f32),
-                visible: plain.visible && object.visible,
-                look: look(object_sprite(level, object, Duration::ZERO)),
-            };
-            all.push((Identity::Object(object.key.clone()), authored));
-        }
-    }
-    if let Some(background) = level.header.background {
-        let bounds = level.header.bounds;
-        let look = Some(Look {
-            image: default(),
-            size: bounds.size(),
-            pivot: Vec2::ZERO,
-            flip: Flip::NONE,
-            color: color(background),
-            animated: false,
-        });
-        all.push((
-            Identity::Background,
-            Authored {
-                object: None,
-                position: bounds.min,
-                degrees: 0.0,
-                z: -1.0,
-                visible: true,
-                look,
-            },
-        ));
-    }
-    all
+fn frame(
+    spawned: &SpawnedLevel,
+    layer: &Layer,
+    object: &Object,
+    time: Duration,
+    textures: &mut Textures,
+) -> Option<(SpriteDraw, Handle<Image>)> {
+    let draw = object_sprite(spawned.level(), layer, object, tilewright_draw::Look::Game, time)?;
+    textures.get(&spawned.images, &draw.surface, layer.style.tint).map(|image| (draw, image))
 }
 
 fn match_objects(
     change: On<LevelChanged>,
     mut commands: Commands,
-    mut levels: Query<(&SpawnedLevel, &mut Spawned)>,
+    mut levels: Query<(&SpawnedLevel, &mut Spawned, &mut LayerEntities)>,
     mut textures: Textures,
 ) {
     let root = change.entity;
-    let Ok((level, mut spawned)) = levels.get_mut(root) else { return };
+    let Ok((spawned, mut known, mut layers)) = levels.get_mut(root) else { return };
     if change.patch.as_ref().is_some_and(|patch| {
         !patch.touches_everything() && !patch.layers.iter().any(|layer| layer.look)
     }) {
         return;
     }
-    let mut before = std::mem::take(&mut spawned.0);
-    for (identity, now) in authored(level, &mut textures) {
+    let mut before = std::mem::take(&mut known.0);
+    let mut place = |identity: Identity, now: Authored| {
         let kept = change.patch.as_ref().and_then(|_| before.remove(&identity));
-        let entity = kept.as_ref().map_or_else(
-            || commands.spawn((Transform::default(), ChildOf(root))).id(),
-            |&(entity, _)| entity,
-        );
+        let entity = kept
+            .as_ref()
+            .map_or_else(|| commands.spawn(Transform::default()).id(), |&(entity, _)| entity);
         // The game may have despawned it, and then it stays gone.
         if let Ok(mut entity) = commands.get_entity(entity) {
             apply(&mut entity, root, kept.as_ref().map(|(_, before)| before), &now);
         }
-        spawned.0.insert(identity, (entity, now));
+        known.0.insert(identity, (entity, now));
+        entity
+    };
+
+    let level = spawned.level();
+    let plain = |name: &str| Authored {
+        parent: root,
+        name: name.to_owned(),
+        object: None,
+        position: Vec2::ZERO,
+        degrees: 0.0,
+        z: 0.0,
+        visible: true,
+        look: None,
+    };
+    if let Some(background) = level.header.background {
+        let look = Look {
+            image: default(),
+            area: level.header.bounds,
+            flip: Flip::NONE,
+            color: color(background),
+            animated: None,
+        };
+        place(
+            Identity::Background,
+            Authored { z: -1.0, look: Some(look), ..plain("background colour") },
+        );
+    }
+    layers.0.clear();
+    for (index, layer) in level.layers.iter().enumerate() {
+        let parent = place(
+            Identity::Layer(layer.key.clone()),
+            Authored { visible: layer.style.visible, ..plain(&layer.name) },
+        );
+        layers.0.push(parent);
+        for (rank, object) in objects_in_draw_order(layer).into_iter().enumerate() {
+            let look = frame(spawned, layer, object, Duration::ZERO, &mut textures).map(
+                |(draw, image)| {
+                    let color = Srgba::WHITE.with_alpha(layer.style.opacity * object.opacity);
+                    Look {
+                        image,
+                        area: draw.area,
+                        flip: draw.flip,
+                        color,
+                        animated: draw.valid_until.map(|_| index),
+                    }
+                },
+            );
+            let authored = Authored {
+                parent,
+                name: if object.name.is_empty() { &object.class } else { &object.name }.clone(),
+                object: Some(LevelObject(object.value.clone())),
+                position: layer.geometry.project(object.position),
+                degrees: object.rotation,
+                z: art_z(index, rank as f32 / layer.objects().len() as f32),
+                visible: object.visible,
+                look,
+            };
+            place(Identity::Object(object.key.clone()), authored);
+        }
     }
     for (entity, _) in before.into_values() {
         commands.entity(entity).try_despawn();
@@ -167,6 +172,12 @@ fn match_objects(
 }
 
 fn apply(entity: &mut EntityCommands, root: Entity, before: Option<&Authored>, now: &Authored) {
+    if before.map(|before| before.parent) != Some(now.parent) {
+        entity.try_insert(ChildOf(now.parent));
+    }
+    if before.map(|before| &before.name) != Some(&now.name) {
+        entity.try_insert(Name::new(now.name.clone()));
+    }
     let place = |authored: &Authored| (authored.position, authored.degrees);
     let moved = before.map(place) != Some(place(now));
     if moved || before.map(|before| before.z) != Some(now.z) {
@@ -184,17 +195,19 @@ fn apply(entity: &mut EntityCommands, root: Entity, before: Option<&Authored>, n
     }
     if before.and_then(|before| before.look.as_ref()) != now.look.as_ref() {
         entity.try_remove::<(Sprite, Animated)>();
-        if let Some(Look { image, size, pivot, flip, color, animated }) = now.look.clone() {
+        if let Some(Look { image, area, flip, color, animated }) = now.look.clone() {
             let sprite = Sprite {
                 image,
                 color: color.into(),
                 flip_x: flip.horizontal,
                 flip_y: flip.vertical,
-                custom_size: Some(size),
+                custom_size: Some(area.size()),
                 ..default()
             };
-            entity.try_insert((sprite, Anchor(pixel_to_local(pivot - 0.5))));
-            entity.try_insert_if(Animated { root, until: Duration::ZERO }, || animated);
+            entity.try_insert((sprite, Anchor(pixel_to_local(-area.center() / area.size()))));
+            if let Some(layer) = animated {
+                entity.try_insert(Animated { root, layer, until: Duration::ZERO });
+            }
         }
     }
     // Last, so that an observer of it finds the rest in place.
@@ -215,10 +228,9 @@ fn animate_objects(
         objects.iter_mut().filter(|(_, animated, _)| animated.until <= time.elapsed())
     {
         let Ok(spawned) = levels.get(animated.root) else { continue };
-        let Some(draw) = object_sprite(spawned.level(), object, time.elapsed()) else { continue };
-        animated.until = draw.valid_until.unwrap_or(Duration::MAX);
-        if let Some(image) = textures.of_picture(&spawned.images, draw.picture) {
-            sprite.image = image;
+        let Some(layer) = spawned.level().layers.get(animated.layer) else { continue };
+        if let Some((draw, image)) = frame(spawned, layer, object, time.elapsed(), &mut textures) {
+            (animated.until, sprite.image) = (draw.valid_until.unwrap_or(Duration::MAX), image);
         }
     }
 }

@@ -19,7 +19,8 @@ pub(super) fn plugin(app: &mut App) {
 #[require(Transform, Visibility, LevelFaults, EnemySpawner, Following)]
 pub struct LevelRoot(pub Handle<LevelAsset>);
 
-/// Picks a level of an LDtk project by name or iid. Without it, a [`LevelRoot`] shows the first.
+/// Picks a level of an LDtk project by name or iid, or a map of a Tiled world by name.
+/// Without it, a [`LevelRoot`] shows the first.
 #[derive(Component, Clone, Debug, PartialEq, Eq)]
 pub struct SelectLevel(pub String);
 
@@ -142,19 +143,23 @@ fn follow_assets(
         let (level, found) = pick(asset, select, spawned.as_deref(), &file());
         let sound = !found.iter().any(Diagnostic::is_error);
         report(&mut faults, found);
-        let Some(level) = level else { continue };
+        let Some((level, images)) =
+            level.and_then(|level| Some((level, asset.images.of(level)?.clone())))
+        else {
+            continue;
+        };
         match spawned {
             Some(spawned) if spawned.sound && !sound => {}
             Some(mut spawned) => {
                 let patch = spawned.live.reload(level);
-                (spawned.images, spawned.sound) = (asset.images.clone(), sound);
+                (spawned.images, spawned.sound) = (images, sound);
                 commands.trigger(LevelChanged { entity, patch: Some(patch.clone()) });
                 commands.trigger(LevelReloaded { entity, patch });
             }
             None => {
                 commands.entity(entity).try_insert(SpawnedLevel {
                     live: LiveLevel::new(level),
-                    images: asset.images.clone(),
+                    images,
                     choice,
                     sound,
                 });

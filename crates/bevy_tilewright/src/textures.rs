@@ -1,6 +1,9 @@
-//! Decoded images as Bevy's textures, shared by all levels.
+//! Surfaces as Bevy's textures, shared by all levels.
 
-use std::sync::{Arc, Weak};
+use std::{
+    collections::hash_map::Entry,
+    sync::{Arc, Weak},
+};
 
 use bevy::{
     asset::RenderAssetUsages,
@@ -13,11 +16,11 @@ use bevy::{
     },
 };
 use rustc_hash::FxHashMap;
-use tilewright_draw::{Images, RgbaImage};
-use tilewright_level::Picture;
+use tilewright_draw::{Images, MAX_QUAD_SIDE, RgbaImage, Surface};
+use tilewright_level::{Color, Picture};
 
 /// The longest side of a texture of tiles: a place in it has to fit the 24 exact bits of an `f32`.
-pub(crate) const PAGE_SIDE: u32 = 4096;
+pub(crate) const PAGE_SIDE: u32 = MAX_QUAD_SIDE;
 
 pub(super) fn plugin(app: &mut App) {
     if !app.world().contains_resource::<Assets<Image>>() {
@@ -26,12 +29,22 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Cache>().add_systems(Last, forget_unused);
 }
 
-/// By the address of the pixels, which the `Weak` keeps from being used again.
 #[derive(Resource, Default)]
-struct Cache(FxHashMap<usize, (Weak<RgbaImage>, FxHashMap<URect, Handle<Image>>)>);
+struct Cache {
+    /// Parts of images live as long as the image, by its address, which the `Weak` keeps taken.
+    parts: FxHashMap<usize, (Weak<RgbaImage>, FxHashMap<(Surface, Color), Handle<Image>>)>,
+    /// What was made for an object lives while it is shown.
+    made: FxHashMap<(Option<usize>, Surface, Color), (Option<Weak<RgbaImage>>, Handle<Image>)>,
+}
 
 fn forget_unused(mut cache: ResMut<Cache>) {
-    cache.0.retain(|_, (pixels, _)| pixels.strong_count() > 0);
+    cache.parts.retain(|_, (pixels, _)| pixels.strong_count() > 0);
+    cache.made.retain(|_, (_, texture)| is_shared(texture));
+}
+
+/// Whether anything but a cache holds this handle.
+pub(crate) fn is_shared<A: Asset>(handle: &Handle<A>) -> bool {
+    matches!(handle, Handle::Strong(users) if Arc::strong_count(users) > 1)
 }
 
 #[derive(SystemParam)]
@@ -42,50 +55,53 @@ pub(crate) struct Textures<'w> {
 }
 
 impl Textures<'_> {
-    /// A texture of one picture alone, so that nothing beside it can bleed in.
-    pub(crate) fn of_picture(
+    /// A texture of one surface alone, so that nothing beside it can bleed in. The tint is part of
+    /// it, because the editors tint in sRGB and a sprite's colour does not.
+    pub(crate) fn get(
         &mut self,
         images: &Images,
-        picture: Picture,
+        surface: &Surface,
+        tint: Color,
     ) -> Option<Handle<Image>> {
-        let pixels = images.get(picture.image)?;
-        // A picture can claim any size, but only what is in its image needs memory.
-        let size = picture.size.min(UVec2::from(pixels.dimensions()));
-        Some(
-            self.cut(
-                pixels,
-                URect::from_corners(picture.corner, picture.corner.saturating_add(size)),
-            ),
-        )
+        let longest = self.longest_side();
+        let mut make = || Some(self.assets.add(texture(surface.bake(images, tint, longest)?)));
+        let source = surface.image().and_then(|image| images.get(image));
+        let address = source.map(|pixels| Arc::as_ptr(pixels).addr());
+        if let (Surface::Picture(_), Some((pixels, address))) = (surface, source.zip(address)) {
+            let (_, parts) = self
+                .cache
+                .parts
+                .entry(address)
+                .or_insert_with(|| (Arc::downgrade(pixels), default()));
+            return Some(match parts.entry((surface.clone(), tint)) {
+                Entry::Occupied(known) => known.get().clone(),
+                Entry::Vacant(place) => place.insert(make()?).clone(),
+            });
+        }
+        Some(match self.cache.made.entry((address, surface.clone(), tint)) {
+            Entry::Occupied(known) => known.get().1.clone(),
+            Entry::Vacant(place) => place.insert((source.map(Arc::downgrade), make()?)).1.clone(),
+        })
     }
 
     /// The part of an image to draw a tile from: all of it, unless that is too large for a page.
-    pub(crate) fn page_of(&self, images: &Images, picture: Picture) -> Option<URect> {
+    pub(crate) fn page_of(&self, images: &Images, picture: Picture) -> Option<Picture> {
         let whole = UVec2::from(images.get(picture.image)?.dimensions());
         let side = self.longest_side().min(PAGE_SIDE);
         // Pages overlap by half, so one of them holds any tile of up to half a page.
         let aligned = picture.corner / (side / 2) * (side / 2);
         let far = picture.corner.saturating_add(picture.size);
-        let min = UVec2::select(
+        let corner = UVec2::select(
             far.cmple(aligned.saturating_add(UVec2::splat(side))),
             aligned,
             picture.corner,
         );
-        let min = UVec2::select(whole.cmple(UVec2::splat(side)), UVec2::ZERO, min);
-        picture.corner.cmplt(whole).all().then(|| URect { min, max: (min + side).min(whole) })
-    }
-
-    pub(crate) fn cut(&mut self, pixels: &Arc<RgbaImage>, part: URect) -> Handle<Image> {
-        let longest = self.longest_side();
-        let (_, parts) = self
-            .cache
-            .0
-            .entry(Arc::as_ptr(pixels).addr())
-            .or_insert_with(|| (Arc::downgrade(pixels), default()));
-        let make = || {
-            self.assets.add(texture(tilewright_draw::cut(pixels, part.min, part.size(), longest)))
-        };
-        parts.entry(part).or_insert_with(make).clone()
+        let corner = UVec2::select(whole.cmple(UVec2::splat(side)), UVec2::ZERO, corner);
+        picture.corner.cmplt(whole).all().then(|| Picture {
+            corner,
+            size: (whole - corner).min(UVec2::splat(side)),
+            ..picture
+        })
     }
 
     /// Anything longer would be a validation error, and Bevy quits on those.

@@ -4,15 +4,16 @@ mod chunk;
 mod material;
 mod removal;
 
-use std::time::Duration;
-
-use bevy::prelude::*;
+use bevy::{math::Affine2, prelude::*};
 use rustc_hash::FxHashMap;
-use tilewright_draw::TilePainter;
-use tilewright_level::{CellRect, Geometry, PixelRect};
+use tilewright_draw::{Look, Painter};
+use tilewright_level::{CellRect, Geometry, Parallax, PixelRect};
 
 use self::chunk::{Chunk, ChunkDrawer};
-use crate::{SpawnedLevel, TilewrightSystems, local_to_pixel, spawned::LevelChanged};
+use crate::{
+    SpawnedLevel, TilewrightSystems, local_to_pixel, objects::LayerEntities, pixel_to_local,
+    spawned::LevelChanged,
+};
 
 /// The side of a drawn chunk, in cells.
 const CHUNK_CELLS: i32 = 16;
@@ -33,12 +34,14 @@ struct LayerViews(Vec<LayerView>);
 #[derive(Default)]
 struct LayerView {
     /// Absent for a layer that shows no tiles.
-    painter: Option<TilePainter>,
+    painter: Option<Painter>,
+    /// Where parallax last put the layer's entity.
+    placed: Option<(Entity, Affine2)>,
     chunks: FxHashMap<IVec2, Chunk>,
 }
 
 fn area_of(chunk: IVec2, geometry: Geometry) -> PixelRect {
-    geometry.pixels_of(CellRect::new(chunk * CHUNK_CELLS, IVec2::splat(CHUNK_CELLS)))
+    geometry.squared().pixels_of(CellRect::new(chunk * CHUNK_CELLS, IVec2::splat(CHUNK_CELLS)))
 }
 
 fn mark_stale_chunks(
@@ -52,7 +55,7 @@ fn mark_stale_chunks(
         let count = level.layers.len().max(views.0.len());
         views.0.resize_with(count, default);
         for (index, view) in views.0.iter_mut().enumerate() {
-            view.painter = TilePainter::new(level, index);
+            view.painter = Painter::new(level, index, Look::Game);
             view.chunks.values_mut().for_each(Chunk::mark_stale);
         }
         return;
@@ -60,7 +63,7 @@ fn mark_stale_chunks(
     for changed in &patch.layers {
         let view = &mut views.0[changed.index];
         let painters = [
-            std::mem::replace(&mut view.painter, TilePainter::new(level, changed.index)),
+            std::mem::replace(&mut view.painter, Painter::new(level, changed.index, Look::Game)),
             view.painter,
         ];
         let reaches: Vec<_> = changed
@@ -80,53 +83,95 @@ fn mark_stale_chunks(
 }
 
 fn draw_what_cameras_see(
-    mut levels: Query<(Entity, &SpawnedLevel, &mut LayerViews)>,
+    mut commands: Commands,
+    mut levels: Query<(Entity, &SpawnedLevel, &LayerEntities, &mut LayerViews)>,
     cameras: Query<(Entity, &Camera, &Projection), With<Camera2d>>,
     transforms: TransformHelper,
     time: Res<Time>,
     mut drawer: ChunkDrawer,
 ) {
-    let now: Duration = time.elapsed();
-    for (root, spawned, mut views) in &mut levels {
-        let active = cameras.iter().filter(|(_, camera, _)| camera.is_active);
-        let seen: Vec<_> = active
-            .filter_map(|(camera, _, projection)| seen_by(camera, projection, root, &transforms))
+    let mut cameras: Vec<_> = cameras.iter().filter(|(_, camera, _)| camera.is_active).collect();
+    cameras.sort_by_key(|&(entity, camera, _)| (camera.order, entity));
+    for (root, spawned, entities, mut views) in &mut levels {
+        let seen: Vec<_> = cameras
+            .iter()
+            .filter_map(|&(camera, _, projection)| seen_by(camera, projection, root, &transforms))
             .collect();
-        for (index, LayerView { painter, chunks }) in views.0.iter_mut().enumerate() {
-            let Some((painter, layer)) = painter.as_ref().zip(spawned.level().layers.get(index))
+        for (index, view) in views.0.iter_mut().enumerate() {
+            let Some((layer, &entity)) =
+                spawned.level().layers.get(index).zip(entities.0.get(index))
             else {
-                chunks.drain().for_each(|(_, chunk)| drawer.erase(chunk));
+                view.chunks.drain().for_each(|(_, chunk)| drawer.erase(chunk));
                 continue;
             };
-            let painted = layer.geometry.cells_under(painter.extent());
-            let around = |margin| {
-                seen.iter().map(move |&area| {
-                    layer
-                        .geometry
-                        .cells_under(area)
-                        .grown(margin)
-                        .intersection(painted)
-                        .in_blocks_of(CHUNK_CELLS)
-                })
-            };
-            for (_, chunk) in
-                chunks.extract_if(|&at, _| !around(KEPT_MARGIN).any(|kept| kept.contains(at)))
-            {
-                drawer.erase(chunk);
+            // A layer has one place, so its parallax follows the first camera.
+            let placement = seen
+                .first()
+                .map_or(Affine2::IDENTITY, |view| layer.style.parallax.placement(view.center()));
+            let moves = (layer.style.parallax.factor, layer.style.parallax.scale)
+                != (Parallax::NONE.factor, Parallax::NONE.scale);
+            let placed = moves.then_some((entity, placement));
+            if std::mem::replace(&mut view.placed, placed) != placed {
+                let scale = Vec3::new(layer.style.parallax.scale, layer.style.parallax.scale, 1.0);
+                commands.entity(entity).try_insert(
+                    Transform::from_translation(pixel_to_local(placement.translation).extend(0.0))
+                        .with_scale(scale),
+                );
             }
-            for at in around(0).flat_map(CellRect::cells) {
-                let chunk = chunks.entry(at).or_default();
-                if chunk.is_stale(now) {
-                    let area = area_of(at, layer.geometry);
-                    drawer.draw(
-                        chunk,
-                        root,
-                        spawned,
-                        index,
-                        area,
-                        &painter.paint(spawned.level(), area, now),
-                    );
-                }
+            let to_layer = placement.inverse();
+            let seen = seen.iter().map(|area| PixelRect {
+                min: to_layer.transform_point2(area.min),
+                max: to_layer.transform_point2(area.max),
+            });
+            view.draw(&mut drawer, spawned, index, entity, seen, time.elapsed());
+        }
+    }
+}
+
+impl LayerView {
+    fn draw(
+        &mut self,
+        drawer: &mut ChunkDrawer,
+        spawned: &SpawnedLevel,
+        index: usize,
+        entity: Entity,
+        seen: impl Iterator<Item = PixelRect> + Clone,
+        now: std::time::Duration,
+    ) {
+        let (level, extent) =
+            (spawned.level(), self.painter.map(|painter| painter.extent()).unwrap_or_default());
+        let geometry = level.layers[index].geometry;
+        let painted = if self.painter.is_some() {
+            geometry.squared().cells_under(extent)
+        } else {
+            CellRect::default()
+        };
+        let around = |margin| {
+            seen.clone().map(move |area| {
+                geometry
+                    .squared()
+                    .cells_under(area)
+                    .grown(margin)
+                    .intersection(painted)
+                    .in_blocks_of(CHUNK_CELLS)
+            })
+        };
+        for (_, chunk) in
+            self.chunks.extract_if(|&at, _| !around(KEPT_MARGIN).any(|kept| kept.contains(at)))
+        {
+            drawer.erase(chunk);
+        }
+        let Some(painter) = self.painter else { return };
+        for at in around(0).flat_map(CellRect::cells) {
+            let chunk = self.chunks.entry(at).or_default();
+            if chunk.is_stale(now) {
+                drawer.draw(
+                    chunk,
+                    spawned,
+                    index,
+                    entity,
+                    &painter.paint(level, area_of(at, geometry), now),
+                );
             }
         }
     }
@@ -146,12 +191,8 @@ fn seen_by(
     let [camera, root] =
         [camera, root].map(|entity| transforms.compute_global_transform(entity).ok());
     let to_level = root?.affine().inverse() * camera?.affine();
-    let corners = [area.min, area.max, area.min.with_x(area.max.x), area.max.with_x(area.min.x)];
-    let corners = corners
-        .map(|corner| local_to_pixel(to_level.transform_point3(corner.extend(0.0)).truncate()));
-    let seen = corners
-        .into_iter()
-        .map(|corner| PixelRect::new(corner, Vec2::ZERO))
-        .reduce(PixelRect::union);
-    seen.filter(|_| corners.iter().all(|corner| corner.is_finite()))
+    let on_level =
+        |corner: Vec2| local_to_pixel(to_level.transform_point3(corner.extend(0.0)).truncate());
+    let corners = PixelRect { min: area.min, max: area.max }.corners().map(on_level);
+    corners.iter().all(|corner| corner.is_finite()).then(|| PixelRect::around(corners))
 }

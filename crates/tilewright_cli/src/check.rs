@@ -5,7 +5,7 @@ use std::{
 
 use rayon::prelude::*;
 use tilewright_draw::Decoder;
-use tilewright_import::{Disk, block_on, editor_of, normalize};
+use tilewright_import::{Disk, Files, Format, block_on, normalize};
 use tilewright_level::{Code, Diagnostic, Source};
 
 use crate::{Outcome, report};
@@ -27,9 +27,9 @@ pub(crate) fn run(
     files.sort();
     files.dedup();
 
-    let decoder = Decoder::default();
+    let (disk, decoder) = (Disk::default(), Decoder::default());
     faults.par_extend(files.par_iter().flat_map_iter(|file| {
-        block_on(tilewright_check::check(&mut Disk, file, &decoder)).diagnostics
+        block_on(tilewright_check::check(&mut disk.clone(), file, &decoder)).diagnostics
     }));
     tilewright_check::sort(&mut faults);
     report::write(&faults, files.len(), format, out)?;
@@ -50,14 +50,20 @@ fn search(folder: &Path, files: &mut Vec<PathBuf>, faults: &mut Vec<Diagnostic>)
         .build()
     {
         match entry {
-            Ok(entry) if editor_of(entry.path()).is_some() && !entry.path().is_dir() => {
-                files.push(normalize(entry.path()))
-            }
+            Ok(entry) if holds_levels(entry.path()) => files.push(normalize(entry.path())),
             Ok(_) => {}
             Err(error) => faults.push(unreadable(error.to_string())),
         }
     }
     if files.len() == before {
-        faults.push(unreadable("the folder holds no `.tmx` or `.ldtk` file".to_owned()));
+        faults.push(unreadable("the folder holds no level of Tiled or LDtk".to_owned()));
     }
+}
+
+fn holds_levels(path: &Path) -> bool {
+    if Format::depends_on_content(path) {
+        let content = block_on(Disk::default().read(path));
+        return content.is_ok_and(|content| Format::of(path, &content).is_some());
+    }
+    Format::by_name(path).is_some() && !path.is_dir()
 }

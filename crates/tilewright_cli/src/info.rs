@@ -1,10 +1,10 @@
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, HashSet},
     io::{self, Write},
 };
 
 use serde::Serialize;
-use tilewright_level::{Content, Editor, Layer, Level, Project, Tileset, printable};
+use tilewright_level::{Content, Definitions, Editor, Layer, Level, Project, Tileset, printable};
 use tilewright_rules::role_counts;
 
 use crate::{
@@ -49,14 +49,23 @@ struct TilesetInfo<'a> {
 }
 
 pub(crate) fn run(project: &Project, format: Format, out: &mut impl Write) -> io::Result<Outcome> {
-    let tilesets = project.definitions.tilesets.iter().filter(|tileset| !tileset.unreadable);
+    // The maps of a world share tileset files.
+    let mut seen = HashSet::new();
+    let tilesets = project.definitions.iter().flat_map(|definitions| {
+        definitions.tilesets.iter().map(move |tileset| (definitions, tileset))
+    });
+    let tilesets = tilesets.filter(|(_, tileset)| {
+        !tileset.unreadable && seen.insert((&tileset.source, &tileset.name))
+    });
     let report = Report {
         editor: match project.editor {
             Editor::Tiled => "tiled",
             Editor::Ldtk => "ldtk",
         },
         levels: project.levels().map(|level| level_info(level)).collect(),
-        tilesets: tilesets.map(|tileset| tileset_info(project, tileset)).collect(),
+        tilesets: tilesets
+            .map(|(definitions, tileset)| tileset_info(definitions, tileset))
+            .collect(),
     };
     match format {
         Format::Json => write_json(&report, out)?,
@@ -69,7 +78,7 @@ fn level_info(level: &Level) -> LevelInfo<'_> {
     LevelInfo {
         name: &level.header.name,
         orientation: level.header.orientation.name(),
-        size: level.header.size_in_cells().into(),
+        size: level.header.cells.size().as_uvec2().into(),
         cell_size: level.header.cell_size.into(),
         layers: level.layers.iter().map(layer_info).collect(),
         roles: role_counts(level).into_iter().map(|(role, cells)| (role.name(), cells)).collect(),
@@ -94,8 +103,8 @@ fn layer_info(layer: &Layer) -> LayerInfo<'_> {
     }
 }
 
-fn tileset_info<'a>(project: &Project, tileset: &'a Tileset) -> TilesetInfo<'a> {
-    let image = tileset.sheet.and_then(|sheet| project.definitions.images.get(sheet.image?.0));
+fn tileset_info<'a>(definitions: &Definitions, tileset: &'a Tileset) -> TilesetInfo<'a> {
+    let image = tileset.sheet.and_then(|sheet| definitions.images.get(sheet.image?.0));
     TilesetInfo {
         name: &tileset.name,
         tiles: tileset.tile_count(),

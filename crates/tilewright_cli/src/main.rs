@@ -4,6 +4,7 @@ mod check;
 mod info;
 mod output;
 mod paths;
+mod render;
 mod report;
 
 use std::{
@@ -17,7 +18,7 @@ use tilewright_draw::Decoder;
 use tilewright_import::{Disk, block_on};
 use tilewright_level::Project;
 
-/// Checks and describes Tiled and LDtk levels.
+/// Checks, draws and describes Tiled and LDtk levels.
 ///
 /// Exits with 0 when all is well, 1 on a faulty level and 2 on wrong usage.
 #[derive(Parser)]
@@ -31,7 +32,7 @@ struct Arguments {
 enum Command {
     /// Find unreadable files, missing references and broken paths
     Check {
-        /// Levels (.tmx, .ldtk), or folders to search for them
+        /// Levels (.tmx, .tmj, .world, .ldtk), or folders to search for them
         #[arg(required = true, value_name = "PATH")]
         paths: Vec<PathBuf>,
         #[arg(long, value_enum, default_value_t)]
@@ -40,16 +41,18 @@ enum Command {
         #[arg(long)]
         deny_warnings: bool,
     },
+    /// Draw a level, or a whole world, to a PNG file
+    Render(render::Arguments),
     /// List the route that enemies take from each start
     Paths {
-        /// A level (.tmx, .ldtk)
+        /// A level (.tmx, .tmj, .world, .ldtk)
         file: PathBuf,
         #[arg(long, value_enum, default_value_t)]
         format: Format,
     },
     /// Describe levels, layers, tilesets and roles
     Info {
-        /// A level (.tmx, .ldtk)
+        /// A level (.tmx, .tmj, .world, .ldtk)
         file: PathBuf,
         #[arg(long, value_enum, default_value_t)]
         format: Format,
@@ -83,6 +86,7 @@ fn main() -> ExitCode {
         Command::Check { paths, format, deny_warnings } => {
             check::run(&paths, format, deny_warnings, &mut out)
         }
+        Command::Render(arguments) => Ok(render::run(&arguments)),
         Command::Paths { file, format } => read(&file)
             .map_or(Ok(Outcome::Faulty), |project| paths::run(&project, format, &mut out)),
         Command::Info { file, format } => {
@@ -101,7 +105,7 @@ fn main() -> ExitCode {
 
 /// Reads a project for a command other than `check`, and mentions its faults.
 fn read(file: &Path) -> Option<Project> {
-    let read = block_on(tilewright_check::check(&mut Disk, file, &Decoder::default()));
+    let read = block_on(tilewright_check::check(&mut Disk::default(), file, &Decoder::default()));
     for fault in &read.diagnostics {
         anstream::eprintln!("{fault}");
     }

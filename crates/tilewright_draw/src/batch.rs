@@ -22,6 +22,7 @@ pub fn batches<K: Copy + Eq + Hash>(
         }
         Some(_) => {}
     }
+    let geometry = geometry.squared();
     let block = geometry.cells_under(area);
     let slot = |cell: glam::IVec2| {
         ((cell.y - block.min.y) * block.size().x + cell.x - block.min.x) as usize
@@ -30,7 +31,7 @@ pub fn batches<K: Copy + Eq + Hash>(
     let mut latest = FxHashMap::<K, usize>::default();
     let mut groups: Vec<(K, Vec<Quad>)> = Vec::new();
     for (quad, key) in quads.iter().zip(keys) {
-        let touched = geometry.cells_under(quad.area).intersection(block);
+        let touched = geometry.cells_under(quad.bounds()).intersection(block);
         let beneath = touched.cells().map(|cell| topmost[slot(cell)]).max().unwrap_or(0);
         let group =
             latest.get(&key).copied().filter(|&group| group >= beneath).unwrap_or_else(|| {

@@ -4,7 +4,6 @@ use std::{
     sync::{Arc, Mutex, PoisonError, Weak},
 };
 
-use glam::UVec2;
 use image::RgbaImage;
 use rustc_hash::FxHashMap;
 use tilewright_level::{Code, Color, Definitions, Diagnostic, ImageFile, ImageId, Located};
@@ -12,7 +11,7 @@ use tilewright_level::{Code, Color, Definitions, Diagnostic, ImageFile, ImageId,
 /// The most pixels in one image: 16384×8192.
 pub const MAX_IMAGE_PIXELS: u64 = 1 << 27;
 
-/// A project's decoded images.
+/// The decoded images of one set of [`Definitions`].
 #[derive(Clone, Debug, Default)]
 pub struct Images(Vec<Option<Arc<RgbaImage>>>);
 
@@ -66,7 +65,7 @@ impl Decoder {
             .unwrap_or_else(PoisonError::into_inner)
             .get(&(file.path.clone(), file.color_key))
             .cloned()?;
-        (known.content_hash == hash(bytes)).then_some(known.pixels)
+        (known.content_hash == hash(file, bytes)).then_some(known.pixels)
     }
 
     fn decode_file(
@@ -80,15 +79,14 @@ impl Decoder {
                 format!("the number of pixels in `{name}` is past the limit of {MAX_IMAGE_PIXELS}");
             return Err(Diagnostic::new(Code::OverLimit, &file.source, message));
         }
-        let decoded = image::load_from_memory(bytes).map_err(|error| {
+        let mut pixels = crate::formats::decode(bytes, file).map_err(|error| {
             Diagnostic::new(
                 Code::BadImage,
                 &file.source,
                 format!("`{name}` does not decode: {error}"),
             )
-            .with_help("save it as PNG, JPEG, GIF, BMP or WebP")
+            .with_help("save it as PNG")
         })?;
-        let mut pixels = decoded.into_rgba8();
         if let Some(key) = file.color_key {
             pixels
                 .pixels_mut()
@@ -96,7 +94,7 @@ impl Decoder {
                 .for_each(|pixel| pixel.0[3] = 0);
         }
         let pixels = Arc::new(pixels);
-        let entry = Decoded { content_hash: hash(bytes), pixels: Arc::downgrade(&pixels) };
+        let entry = Decoded { content_hash: hash(file, bytes), pixels: Arc::downgrade(&pixels) };
         self.0
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
@@ -105,25 +103,9 @@ impl Decoder {
     }
 }
 
-fn hash(bytes: &[u8]) -> u64 {
+/// A drawing's pixels depend on its size too.
+fn hash(file: &ImageFile, bytes: &[u8]) -> u64 {
     let mut hasher = DefaultHasher::new();
-    bytes.hash(&mut hasher);
+    (file.size, bytes).hash(&mut hasher);
     hasher.finish()
-}
-
-/// Copies a rectangle out of an image. What lies outside the image is transparent, and a side that
-/// is longer than `longest` is scaled down to it.
-pub fn cut(pixels: &RgbaImage, corner: UVec2, size: UVec2, longest: u32) -> RgbaImage {
-    let size = size.max(UVec2::ONE);
-    let mut part = RgbaImage::new(size.x, size.y);
-    let inside = UVec2::from(pixels.dimensions()).saturating_sub(corner).min(size);
-    let bytes = |x: u32| x as usize * 4;
-    let rows = pixels.chunks_exact(bytes(pixels.width().max(1))).skip(corner.y as usize);
-    for (from, to) in rows.zip(part.chunks_exact_mut(bytes(size.x))).filter(|_| inside.x > 0) {
-        to[..bytes(inside.x)].copy_from_slice(&from[bytes(corner.x)..][..bytes(inside.x)]);
-    }
-    if size.max_element() <= longest {
-        return part;
-    }
-    image::imageops::thumbnail(&part, size.x.min(longest), size.y.min(longest))
 }

@@ -1,17 +1,32 @@
 //! Decides what a Tilewright level draws, where and in which order.
 //!
 //! Flips, offsets, opacity and order are settled here, so that a renderer only has to put
-//! rectangles of images on the screen.
+//! rectangles of images on the screen. [`Scene`] is such a renderer, without a GPU.
 
 mod art;
 mod batch;
+mod canvas;
+mod formats;
+mod image_layer;
 mod images;
+mod outlines;
+mod painter;
+mod quad;
+mod scene;
 mod sprites;
+mod surface;
+mod text;
 mod tiles;
 
 pub use art::{ENEMY_FRAME_SIZE, ENEMY_FRAMES, enemy_sheet};
 pub use batch::batches;
+pub use canvas::View;
 pub use image::RgbaImage;
-pub use images::{Decoder, Images, MAX_IMAGE_PIXELS, cut};
-pub use sprites::{SpriteDraw, image_layer_sprite, object_sprite, objects_in_draw_order};
-pub use tiles::{DrawList, Quad, TilePainter};
+pub use images::{Decoder, Images, MAX_IMAGE_PIXELS};
+pub use outlines::{Outline, route_outlines};
+pub use painter::{DrawList, Look, Painter};
+pub use quad::{MAX_QUAD_SIDE, Quad};
+pub use scene::{Scene, SceneOptions, canvas_of};
+pub use sprites::{SpriteDraw, object_sprite, objects_in_draw_order};
+pub use surface::{MAX_SURFACE_PIXELS, Surface};
+pub use text::font_suits;

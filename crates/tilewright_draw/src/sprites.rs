@@ -1,29 +1,45 @@
-//! What objects and image layers draw.
+//! What objects draw.
 
 use std::time::Duration;
 
-use glam::Vec2;
+use glam::{Affine2, Vec2};
 use tilewright_level::{
-    Art, Content, Fit, Flip, Layer, Level, Located, Object, ObjectOrder, Orientation, Picture,
+    Art, Content, Fit, Flip, Layer, Level, Located, Object, ObjectOrder, Picture, PixelRect, Shape,
+    Tile,
 };
 
-use crate::tiles::frame_at;
+use crate::{
+    Look, Surface,
+    quad::{stretch, tie_breaker},
+    tiles::{frame_at, scale_into},
+};
 
-/// A picture that is scaled and turned freely, with its owner's position as the origin.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// An object's pixels, and where they lie around its position before it is turned.
+#[derive(Clone, Debug, PartialEq)]
 pub struct SpriteDraw {
     /// Its pixels.
-    pub picture: Picture,
-    /// Its size in the level's pixels.
-    pub size: Vec2,
-    /// Where the origin is, as a fraction of the size from the top left.
-    pub pivot: Vec2,
+    pub surface: Surface,
+    /// What they are stretched over, with the object's pivot at the origin.
+    pub area: PixelRect,
     /// How it is mirrored.
     pub flip: Flip,
-    /// Its own opacity. The layer's comes on top.
-    pub opacity: f32,
     /// When an animation next changes it.
     pub valid_until: Option<Duration>,
+}
+
+impl SpriteDraw {
+    /// From the surface's pixels to the layer's.
+    pub(crate) fn placement(&self, layer: &Layer, object: &Object) -> Affine2 {
+        pose(layer, object) * stretch(self.surface.size().as_vec2(), self.flip, self.area)
+    }
+}
+
+/// From around an object's pivot to its layer's pixels.
+pub(crate) fn pose(layer: &Layer, object: &Object) -> Affine2 {
+    Affine2::from_angle_translation(
+        object.rotation.to_radians(),
+        layer.geometry.project(object.position),
+    )
 }
 
 /// A layer's objects, back to front.
@@ -36,52 +52,89 @@ pub fn objects_in_draw_order(layer: &Layer) -> Vec<&Located<Object>> {
     objects
 }
 
-/// What the game draws for an object at `time`. Shapes, text and markers draw nothing.
-pub fn object_sprite(level: &Level, object: &Object, time: Duration) -> Option<SpriteDraw> {
-    let plain = |picture| SpriteDraw {
-        picture,
-        size: object.size,
-        pivot: object.pivot,
+/// What is drawn for an object at `time`: its tile, picture or text. A bare shape draws nothing.
+pub fn object_sprite(
+    level: &Level,
+    layer: &Layer,
+    object: &Object,
+    look: Look,
+    time: Duration,
+) -> Option<SpriteDraw> {
+    let still = |surface, size: Vec2| SpriteDraw {
+        surface,
+        area: PixelRect::new(-size * object.pivot, size),
         flip: Flip::NONE,
-        opacity: object.opacity,
         valid_until: None,
     };
-    let sprite = match object.art.filter(|_| level.header.orientation == Orientation::Orthogonal)? {
-        Art::Tile(tile) => {
-            let tileset = level
-                .definitions
-                .tilesets
-                .get(tile.tileset())
-                .filter(|tileset| !tileset.markers)?;
-            let (id, valid_until) = frame_at(tileset, tile.id(), time);
-            let picture = tileset.picture(id)?;
-            let pivot = object.pivot - tileset.draw_offset.as_vec2() / picture.size.as_vec2();
-            SpriteDraw { pivot, flip: tile.flip(), valid_until, ..plain(picture) }
+    let mut sprite = match (object.art, &object.shape) {
+        (Some(Art::Tile(tile)), _) => of_tile(level, object, tile, look, time)?,
+        (Some(Art::Picture(picture, fit)), _) => {
+            let (surface, size) = fitted(picture, fit, object);
+            still(surface, size)
         }
-        Art::Picture(picture, fit) => {
-            let natural = picture.size.as_vec2();
-            let size = match fit {
-                Fit::Stretch => object.size,
-                Fit::Inside => natural * (object.size / natural).min_element(),
-                Fit::Original => natural,
-            };
-            SpriteDraw { size, ..plain(picture) }
+        (None, Shape::Text(text)) => {
+            still(Surface::Text(text.clone(), object.size.ceil().as_uvec2()), object.size.ceil())
         }
+        (None, _) => return None,
     };
-    (sprite.picture.size.min_element() > 0).then_some(sprite)
+    if object.rotation == 0.0 {
+        sprite.area = sprite
+            .area
+            .moved(tie_breaker(layer.geometry.project(object.position) + sprite.area.min));
+    }
+    let size = sprite.area.size();
+    (size.is_finite() && size.cmpne(Vec2::ZERO).all() && sprite.surface.is_drawable())
+        .then_some(sprite)
 }
 
-/// What an image layer draws, from its offset.
-pub fn image_layer_sprite(layer: &Layer) -> Option<SpriteDraw> {
-    let Content::Image(image) = &layer.content else { return None };
-    let picture = image.picture?;
-    let size = picture.size.as_vec2() * image.scale;
+fn of_tile(
+    level: &Level,
+    object: &Object,
+    tile: Tile,
+    look: Look,
+    time: Duration,
+) -> Option<SpriteDraw> {
+    let tileset = level
+        .definitions
+        .tilesets
+        .get(tile.tileset())
+        .filter(|tileset| !tileset.markers || look == Look::Editor)?;
+    let (id, valid_until) = frame_at(tileset, tile.id(), time);
+    let picture = tileset.picture(id)?;
+    let scale = scale_into(object.size, picture, tileset)?;
+    let size = picture.size.as_vec2() * scale;
+    let corner = (object.size - size) / 2.0 - object.size * object.pivot
+        + tileset.draw_offset.as_vec2() * scale;
+    let flip = Flip { diagonal: false, hex_turn: false, ..tile.flip() };
     Some(SpriteDraw {
-        picture,
-        size,
-        pivot: Vec2::ZERO,
-        flip: Flip::NONE,
-        opacity: 1.0,
-        valid_until: None,
+        surface: Surface::Picture(picture),
+        area: PixelRect::new(corner, size),
+        flip,
+        valid_until,
     })
+}
+
+/// LDtk's tile render modes. What is cut off goes from the sides away from the pivot.
+fn fitted(picture: Picture, fit: Fit, object: &Object) -> (Surface, Vec2) {
+    let natural = picture.size.as_vec2();
+    let cut_to = |kept: Vec2| {
+        let kept = kept.round().max(Vec2::ONE).min(natural);
+        let skipped = ((natural - kept) * object.pivot.clamp(Vec2::ZERO, Vec2::ONE)).as_uvec2();
+        Surface::Picture(Picture {
+            corner: picture.corner.saturating_add(skipped),
+            size: kept.as_uvec2(),
+            ..picture
+        })
+    };
+    let ratio = object.size / natural;
+    match fit {
+        Fit::Stretch => (Surface::Picture(picture), object.size),
+        Fit::Inside => (Surface::Picture(picture), natural * ratio.min_element()),
+        Fit::Original => (Surface::Picture(picture), natural),
+        Fit::Cover => (cut_to(object.size / ratio.max_element()), object.size),
+        Fit::Cropped => (cut_to(object.size), object.size.min(natural)),
+        Fit::Tiled(borders) => {
+            (Surface::Tiled { picture, borders, size: object.size.as_uvec2() }, object.size)
+        }
+    }
 }

@@ -1,6 +1,10 @@
 //! `tilewright.toml`.
 
-use std::{collections::BTreeMap, io, path::Path};
+use std::{
+    collections::BTreeMap,
+    io,
+    path::{Path, PathBuf},
+};
 
 use serde::Deserialize;
 use tilewright_level::{
@@ -8,13 +12,14 @@ use tilewright_level::{
 };
 use toml::Spanned;
 
-use crate::{Files, bad_tiles::no_such_tile, text};
+use crate::{Files, bad_tiles::no_such_tile, paths::resolve, text};
 
 const FILE_NAME: &str = "tilewright.toml";
 
 #[derive(Deserialize, Default)]
 #[serde(default, deny_unknown_fields)]
-struct Config {
+struct File {
+    tiled_project: Option<Spanned<String>>,
     tilesets: BTreeMap<String, TilesetEntry>,
     intgrids: BTreeMap<String, IntGridEntry>,
     autotile: Vec<Spanned<RuleEntry>>,
@@ -46,81 +51,147 @@ struct RuleEntry {
     edges: Option<Vec<u32>>,
 }
 
-/// Applies the file nearest above `project`, if there is one. One file serves many levels, so
-/// entries for tilesets and layers that this project lacks are passed over.
-pub(crate) async fn apply(
-    files: &mut impl Files,
-    project: &Path,
-    definitions: &mut Definitions,
-) -> Result<(), Diagnostic> {
-    for folder in files.folders_above(project) {
-        let source = Source::file(folder.join(FILE_NAME));
-        match files.read(&source.file).await {
-            Ok(bytes) => return apply_text(&text::decode(&bytes, &source)?, &source, definitions),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => {}
-            Err(error) => {
-                return Err(Diagnostic::new(
-                    Code::UnreadableFile,
-                    &source,
-                    format!("the file cannot be read: {error}"),
-                ));
-            }
-        }
-    }
-    Ok(())
+/// One file serves many levels, so entries for tilesets and layers that a level lacks are passed over.
+#[derive(Default)]
+pub(crate) struct Config {
+    pub tiled_project: Option<Located<PathBuf>>,
+    markers: Vec<(String, bool)>,
+    tile_roles: Vec<Located<Roles>>,
+    value_roles: Vec<Roles>,
+    autotile: Vec<Located<AutotileRule>>,
 }
 
-fn apply_text(text: &str, file: &Source, definitions: &mut Definitions) -> Result<(), Diagnostic> {
-    let mut lines = text::Lines::new(text, file);
-    let config: Config = toml::from_str(text).map_err(|error| {
-        let at = error.span().map_or_else(|| file.clone(), |span| lines.at(span.start));
-        Diagnostic::new(Code::BadConfig, &at, error.message())
-    })?;
+/// A role for some tiles of a tileset, or some values of an IntGrid.
+struct Roles {
+    owner: String,
+    role: Role,
+    numbers: Vec<u32>,
+}
 
-    for (name, entry) in &config.tilesets {
-        let Some(index) = definitions.tileset_named(name) else { continue };
-        let tileset = &mut definitions.tilesets[index].value;
-        tileset.markers = entry.markers.unwrap_or(tileset.markers);
-        for (role, ids) in &entry.roles {
-            let source = lines.at(ids.span().start);
-            for &id in ids.get_ref() {
-                if !tileset.contains(id) && !tileset.unreadable {
+impl Config {
+    /// Reads the file nearest above `project`, if there is one.
+    pub(crate) async fn load(files: &mut impl Files, project: &Path) -> Result<Self, Diagnostic> {
+        for folder in files.folders_above(project) {
+            let source = Source::file(folder.join(FILE_NAME));
+            match files.read(&source.file).await {
+                Ok(bytes) => return Self::parse(&text::decode(&bytes, &source)?, &source),
+                Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+                Err(error) => {
                     return Err(Diagnostic::new(
-                        Code::BadConfig,
+                        Code::UnreadableFile,
                         &source,
-                        no_such_tile(id, tileset),
+                        format!("the file cannot be read: {error}"),
                     ));
                 }
-                let blank = || Located { value: TileInfo::default(), source: source.clone() };
-                tileset.tiles.entry(id).or_insert_with(blank).value.roles.push(Role::new(role));
             }
         }
+        Ok(Self::default())
     }
 
-    for (name, entry) in &config.intgrids {
-        for legend in definitions
-            .legends
-            .iter_mut()
-            .filter(|legend| Role::new(&legend.name) == Role::new(name))
-        {
-            for (role, values) in &entry.roles {
-                for &value in values {
-                    legend.value.entries.entry(value).or_default().roles.push(Role::new(role));
+    fn parse(text: &str, source: &Source) -> Result<Self, Diagnostic> {
+        let mut lines = text::Lines::new(text, source);
+        let file: File = toml::from_str(text).map_err(|error| {
+            let at = error.span().map_or_else(|| source.clone(), |span| lines.at(span.start));
+            Diagnostic::new(Code::BadConfig, &at, error.message())
+        })?;
+        let tiled_project = file.tiled_project.map(|path| Located {
+            value: resolve(&source.file, path.get_ref()),
+            source: lines.at(path.span().start),
+        });
+        let mut config = Self { tiled_project, ..Self::default() };
+        for (owner, entry) in file.tilesets {
+            config.markers.extend(entry.markers.map(|markers| (owner.clone(), markers)));
+            for (role, ids) in entry.roles {
+                let source = lines.at(ids.span().start);
+                config.tile_roles.push(Located {
+                    value: Roles {
+                        owner: owner.clone(),
+                        role: Role::new(&role),
+                        numbers: ids.into_inner(),
+                    },
+                    source,
+                });
+            }
+        }
+        for (owner, entry) in file.intgrids {
+            config.value_roles.extend(entry.roles.into_iter().map(|(role, numbers)| Roles {
+                owner: owner.clone(),
+                role: Role::new(&role),
+                numbers,
+            }));
+        }
+        for entry in file.autotile {
+            let source = lines.at(entry.span().start);
+            let value = rule(entry.into_inner())
+                .map_err(|message| Diagnostic::new(Code::BadConfig, &source, message))?;
+            config.autotile.push(Located { value, source });
+        }
+        Ok(config)
+    }
+
+    pub(crate) fn apply(&self, definitions: &mut Definitions) -> Result<(), Diagnostic> {
+        for (name, markers) in &self.markers {
+            if let Some(index) = definitions.tileset_named(name) {
+                definitions.tilesets[index].value.markers = *markers;
+            }
+        }
+        for roles in &self.tile_roles {
+            let Some(index) = find_tiles(definitions, &roles.owner, &roles.numbers, &roles.source)?
+            else {
+                continue;
+            };
+            for &id in &roles.numbers {
+                let blank = || Located { value: TileInfo::default(), source: roles.source.clone() };
+                definitions.tilesets[index]
+                    .value
+                    .tiles
+                    .entry(id)
+                    .or_insert_with(blank)
+                    .value
+                    .roles
+                    .push(roles.role.clone());
+            }
+        }
+        for roles in &self.value_roles {
+            for legend in definitions
+                .legends
+                .iter_mut()
+                .filter(|legend| Role::new(&legend.name) == Role::new(&roles.owner))
+            {
+                for &value in &roles.numbers {
+                    legend.value.entries.entry(value).or_default().roles.push(roles.role.clone());
                 }
             }
         }
+        for rule in &self.autotile {
+            find_tiles(
+                definitions,
+                &rule.tileset,
+                &rule.tiles.table().map(|(id, _)| id),
+                &rule.source,
+            )?;
+            definitions.settings.autotile.push(rule.clone());
+        }
+        Ok(())
     }
-
-    for entry in config.autotile {
-        let source = lines.at(entry.span().start);
-        let value = rule(entry.into_inner(), definitions)
-            .map_err(|message| Diagnostic::new(Code::BadConfig, &source, message))?;
-        definitions.settings.autotile.push(Located { value, source });
-    }
-    Ok(())
 }
 
-fn rule(entry: RuleEntry, definitions: &Definitions) -> Result<AutotileRule, String> {
+/// The place of a tileset, which has to hold these tiles if the level has it.
+fn find_tiles(
+    definitions: &Definitions,
+    name: &str,
+    ids: &[u32],
+    source: &Source,
+) -> Result<Option<usize>, Diagnostic> {
+    let Some(index) = definitions.tileset_named(name) else { return Ok(None) };
+    let tileset = &definitions.tilesets[index];
+    match ids.iter().find(|&&id| !tileset.contains(id) && !tileset.unreadable) {
+        Some(&id) => Err(Diagnostic::new(Code::BadConfig, source, no_such_tile(id, tileset))),
+        None => Ok(Some(index)),
+    }
+}
+
+fn rule(entry: RuleEntry) -> Result<AutotileRule, String> {
     let tiles = match (entry.pieces, entry.edges) {
         (Some(pieces), None) => EdgeTiles::Turned(pieces),
         (None, Some(ids)) => EdgeTiles::Fixed(
@@ -130,13 +201,6 @@ fn rule(entry: RuleEntry, definitions: &Definitions) -> Result<AutotileRule, Str
         ),
         _ => return Err("an autotile rule needs either `pieces` or `edges`".to_owned()),
     };
-    if let Some(tileset) =
-        definitions.tileset_named(&entry.tileset).map(|index| &definitions.tilesets[index])
-        && let Some((id, _)) =
-            tiles.table().into_iter().find(|&(id, _)| !tileset.contains(id) && !tileset.unreadable)
-    {
-        return Err(no_such_tile(id, tileset));
-    }
     Ok(AutotileRule {
         role: Role::new(&entry.role),
         joins: entry.joins.iter().map(|name| Role::new(name)).collect(),

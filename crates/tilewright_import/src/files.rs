@@ -1,8 +1,9 @@
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, HashMap},
     ffi::OsString,
     fs, io,
     path::{Path, PathBuf},
+    sync::{Arc, Mutex, PoisonError},
 };
 
 use crate::{limits, normalize};
@@ -13,7 +14,7 @@ pub trait Files {
     fn read(&mut self, path: &Path) -> impl Future<Output = io::Result<Vec<u8>>>;
 
     /// The names in a folder. A source that cannot list gives [`io::ErrorKind::Unsupported`].
-    fn list(&mut self, folder: &Path) -> impl Future<Output = io::Result<Vec<OsString>>>;
+    fn list(&mut self, folder: &Path) -> impl Future<Output = io::Result<Arc<[OsString]>>>;
 
     /// The folders that hold a file, nearest first.
     fn folders_above(&self, file: &Path) -> Vec<PathBuf> {
@@ -22,8 +23,12 @@ pub trait Files {
 }
 
 /// The local file system, for tools and tests. Its futures are ready at once.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Disk;
+///
+/// It and its clones list each folder once, so make a new one to see later changes.
+#[derive(Clone, Debug, Default)]
+pub struct Disk {
+    listings: Arc<Mutex<HashMap<PathBuf, Arc<[OsString]>>>>,
+}
 
 impl Files for Disk {
     async fn read(&mut self, path: &Path) -> io::Result<Vec<u8>> {
@@ -37,8 +42,15 @@ impl Files for Disk {
         fs::read(path)
     }
 
-    async fn list(&mut self, folder: &Path) -> io::Result<Vec<OsString>> {
-        fs::read_dir(Path::new(".").join(folder))?.map(|entry| Ok(entry?.file_name())).collect()
+    async fn list(&mut self, folder: &Path) -> io::Result<Arc<[OsString]>> {
+        let mut listings = self.listings.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(names) = listings.get(folder) {
+            return Ok(names.clone());
+        }
+        let names = fs::read_dir(Path::new(".").join(folder))?.map(|entry| Ok(entry?.file_name()));
+        let names: Arc<[_]> = names.collect::<io::Result<_>>()?;
+        listings.insert(folder.to_owned(), names.clone());
+        Ok(names)
     }
 
     /// Goes on above the working directory.
@@ -70,7 +82,7 @@ impl Files for Memory {
         self.0.get(path).cloned().ok_or(io::ErrorKind::NotFound.into())
     }
 
-    async fn list(&mut self, folder: &Path) -> io::Result<Vec<OsString>> {
+    async fn list(&mut self, folder: &Path) -> io::Result<Arc<[OsString]>> {
         Ok(self
             .0
             .keys()

@@ -8,21 +8,26 @@ use glam::UVec2;
 use rustc_hash::FxHashMap;
 use tilewright_level::{Code, Color, Definitions, Diagnostic, ImageFile, ImageId, Located, Source};
 
-use crate::{Files, limits, text};
+use crate::{Files, config::Config, limits, text};
 
 /// What both editors' readers share: files, images and the faults so far.
 pub(crate) struct Importer<'f, F> {
     pub files: &'f mut F,
     pub diagnostics: Vec<Diagnostic>,
+    pub config: Config,
     /// Grows until the levels are read.
     pub definitions: Definitions,
     image_ids: FxHashMap<(PathBuf, Option<Color>), ImageId>,
+    /// Outlives the definitions, so that the maps of a world share their images.
+    image_bytes: FxHashMap<PathBuf, Arc<[u8]>>,
 }
 
 /// An image as a file names it.
 #[derive(Clone, Debug)]
 pub(crate) struct ImageUse {
     pub path: PathBuf,
+    /// The content of an image that lies inside the file that uses it.
+    pub embedded: Option<Arc<[u8]>>,
     pub declared_size: Option<UVec2>,
     pub color_key: Option<Color>,
     pub source: Source,
@@ -35,6 +40,8 @@ impl<'f, F: Files> Importer<'f, F> {
             diagnostics: Vec::new(),
             definitions: Definitions::default(),
             image_ids: FxHashMap::default(),
+            image_bytes: FxHashMap::default(),
+            config: Config::default(),
         }
     }
 
@@ -157,19 +164,35 @@ impl<'f, F: Files> Importer<'f, F> {
     }
 
     async fn read_image(&mut self, image: &ImageUse) -> Result<(Arc<[u8]>, UVec2), Diagnostic> {
-        let bytes = self.read("image", &image.path, &image.source).await?;
+        let bytes = match image.embedded.as_ref().or(self.image_bytes.get(&image.path)) {
+            Some(bytes) => bytes.clone(),
+            None => self.read("image", &image.path, &image.source).await?.into(),
+        };
+        self.image_bytes.insert(image.path.clone(), bytes.clone());
         text::refuse_lfs_pointer(&bytes, &Source::file(&image.path))?;
-        let size = imagesize::blob_size(&bytes).map_err(|_| {
+        // A drawing has no pixels of its own, and is rendered at the size that the editor noted.
+        let drawing = image.declared_size.filter(|_| {
+            image.path.extension().is_some_and(|kind| kind.eq_ignore_ascii_case("svg"))
+        });
+        let size = drawing.or_else(|| {
+            imagesize::blob_size(&bytes)
+                .ok()
+                .map(|size| UVec2::new(size.width as u32, size.height as u32))
+        });
+        size.map(|size| (bytes, size)).ok_or_else(|| {
             let message = format!("`{}` is not an image that can be read", image.path.display());
             Diagnostic::new(Code::BadImage, &image.source, message).with_help("save it as PNG")
-        })?;
-        Ok((bytes.into(), UVec2::new(size.width as u32, size.height as u32)))
+        })
+    }
+
+    pub(crate) fn start_definitions(&mut self) {
+        self.definitions = Definitions::default();
+        self.image_ids.clear();
     }
 
     /// Ends the definitions, with what `tilewright.toml` adds to them.
-    pub(crate) async fn finish_definitions(&mut self, project: &Source) -> Arc<Definitions> {
-        let configured =
-            crate::config::apply(self.files, &project.file, &mut self.definitions).await;
+    pub(crate) fn finish_definitions(&mut self) -> Arc<Definitions> {
+        let configured = self.config.apply(&mut self.definitions);
         self.keep(configured);
         Arc::new(std::mem::take(&mut self.definitions))
     }

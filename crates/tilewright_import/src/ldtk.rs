@@ -9,6 +9,7 @@ mod entities;
 mod fields;
 mod json;
 mod layers;
+mod mend;
 mod tiles;
 
 use std::sync::Arc;
@@ -23,13 +24,16 @@ use self::fields::Fields;
 use crate::{
     Files, Levels,
     importer::{ImageUse, Importer},
+    json::parse,
     limits,
     paths::resolve,
     text::{self, Lines},
 };
 
-/// Older files lack fields that `ldtk_rust`'s types require.
-const OLDEST_VERSION: (u32, u32) = (1, 1);
+/// Older files have other names for most things.
+const OLDEST_VERSION: (u32, u32) = (0, 6);
+/// The editor's distance between the levels of a linear world, whose places it does not save.
+const LINEAR_GAP: i32 = 32;
 
 pub(crate) async fn read(
     importer: &mut Importer<'_, impl Files>,
@@ -38,7 +42,7 @@ pub(crate) async fn read(
     levels: Levels<'_>,
 ) -> Result<Project, Diagnostic> {
     let mut lines = Lines::new(text, file);
-    let project: json::Project = json::parse(text, &mut lines).map_err(|fault| {
+    let project: json::Project = parse(text, &mut lines).map_err(|fault| {
         let version = serde_json::from_str::<json::Version>(text).ok();
         version.and_then(|version| refuse_old(&version.json_version, file).err()).unwrap_or(fault)
     })?;
@@ -49,22 +53,50 @@ pub(crate) async fn read(
     let mut keys = KeyMaker::default();
     let mut file_fields = Vec::new();
     let mut headers = Vec::new();
-    for level in project.levels.iter().chain(project.worlds.iter().flat_map(|world| &world.levels))
+    let worlds = project
+        .worlds
+        .iter()
+        .map(|world| (Some(&world.identifier), &world.world_layout, &world.levels));
+    for (world, layout, listed) in
+        std::iter::once((None, &project.world_layout, &project.levels)).chain(worlds)
     {
-        let mut fields = Fields { lookup: &lookup, project: file, files: &mut file_fields };
-        let header = header(level, &mut keys, cell_size, &mut fields, &mut lines)?;
-        let mut background = None;
-        if let Some(path) = level.bg_rel_path.as_ref().filter(|_| levels.includes(&header)) {
-            let (path, source) = (resolve(&file.file, path), header.source.clone());
-            background = Some(
-                importer
-                    .image(&ImageUse { path, declared_size: None, color_key: None, source })
-                    .await,
-            );
+        let line = match layout.as_deref() {
+            Some("LinearHorizontal") => Some(IVec2::X),
+            Some("LinearVertical") => Some(IVec2::Y),
+            _ => None,
+        };
+        let mut next_in_line = IVec2::ZERO;
+        for level in listed {
+            let mut fields = Fields { lookup: &lookup, project: file, files: &mut file_fields };
+            let mut header = LevelHeader {
+                world: world.cloned(),
+                ..header(level, &mut keys, cell_size, &mut fields, &mut lines)?
+            };
+            if let Some(line) = line {
+                header.world_position = next_in_line;
+                next_in_line = next_in_line.saturating_add(
+                    line * header.bounds.size().as_ivec2().saturating_add(IVec2::splat(LINEAR_GAP)),
+                );
+            }
+            let mut background = None;
+            if let Some(path) = level.bg_rel_path.as_ref().filter(|_| levels.includes(&header)) {
+                let (path, source) = (resolve(&file.file, path), header.source.clone());
+                background = Some(
+                    importer
+                        .image(&ImageUse {
+                            path,
+                            embedded: None,
+                            declared_size: None,
+                            color_key: None,
+                            source,
+                        })
+                        .await,
+                );
+            }
+            headers.push((level, header, background));
         }
-        headers.push((level, header, background));
     }
-    let definitions = importer.finish_definitions(file).await;
+    let definitions = importer.finish_definitions();
 
     let mut slots = Vec::new();
     for (json, header, background) in headers {
@@ -84,13 +116,14 @@ pub(crate) async fn read(
             definitions: &definitions,
             fields: Fields { lookup: &lookup, project: file, files: &mut file_fields },
             diagnostics: &mut importer.diagnostics,
+            lacking_images: Vec::new(),
         };
         let layers = match external {
             None => reader.read(json, background, &mut lines),
             Some((bytes, file)) => bytes.and_then(|bytes| {
                 let text = text::decode(&bytes, &file)?;
                 let mut lines = Lines::new(&text, &file);
-                reader.read(&json::parse(&text, &mut lines)?, background, &mut lines)
+                reader.read(&parse(&text, &mut lines)?, background, &mut lines)
             }),
         };
         let layers = importer.keep(layers.map_err(|mut fault| {
@@ -103,7 +136,7 @@ pub(crate) async fn read(
         slots.push(LevelSlot { header, level });
     }
     importer.check_file_properties(file_fields).await;
-    Ok(Project { editor: Editor::Ldtk, definitions, slots })
+    Ok(Project { editor: Editor::Ldtk, definitions: vec![definitions], slots })
 }
 
 fn refuse_old(version: &str, file: &Source) -> Result<(), Diagnostic> {
@@ -127,20 +160,30 @@ fn header(
     lines: &mut Lines,
 ) -> Result<LevelHeader, Diagnostic> {
     let source = lines.of(level.identifier.get());
-    let name: String = json::parse(level.identifier.get(), lines)?;
+    let name: String = parse(level.identifier.get(), lines)?;
     let bounds = PixelRect::new(Vec2::ZERO, UVec2::new(level.px_wid, level.px_hei).as_vec2());
+    let own_fields = level
+        .field_instances
+        .iter()
+        .map(|raw| mend::field(raw, lines))
+        .collect::<Result<Vec<_>, _>>()?;
+    let key = keys.next(&level.iid.clone().unwrap_or_else(|| level.uid.to_string()));
     Ok(LevelHeader {
         world_position: IVec2::new(level.world_x, level.world_y),
         world_depth: level.world_depth,
         background: level.bg_color.as_deref().and_then(fields::color),
-        neighbours: level.neighbours.iter().map(neighbour).collect(),
-        properties: fields.convert(&level.field_instances, &source),
-        ..LevelHeader::new(keys.next(&level.iid), &name, bounds, cell_size, source)
+        neighbours: level
+            .neighbours
+            .iter()
+            .map(|raw| mend::neighbour(raw, lines).map(neighbour))
+            .collect::<Result<_, _>>()?,
+        properties: fields.convert(&own_fields, &source),
+        ..LevelHeader::new(key, &name, bounds, cell_size, source)
     })
 }
 
 /// `dir` is a compass point, `o` for an overlap, or `<` or `>` for another depth.
-fn neighbour(level: &ldtk_rust::NeighbourLevel) -> Neighbour {
+fn neighbour(level: ldtk_rust::NeighbourLevel) -> Neighbour {
     let along = |more: char, less: char| {
         i32::from(level.dir.contains(more)) - i32::from(level.dir.contains(less))
     };

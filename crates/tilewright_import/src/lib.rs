@@ -3,7 +3,7 @@
 //! ```no_run
 //! use tilewright_import::{Disk, Levels, block_on, import};
 //!
-//! let read = block_on(import(&mut Disk, "meadow.tmx".as_ref(), Levels::All));
+//! let read = block_on(import(&mut Disk::default(), "meadow.tmx".as_ref(), Levels::All));
 //! for fault in &read.diagnostics {
 //!     eprintln!("{fault}");
 //! }
@@ -12,19 +12,24 @@
 mod bad_tiles;
 mod config;
 mod files;
+mod format;
 mod importer;
+mod json;
 mod ldtk;
 pub mod limits;
 mod paths;
+mod save;
 mod text;
 mod tmx;
 
 use std::path::Path;
 
 pub use files::{Disk, Files, Memory};
+pub use format::Format;
 pub use futures_lite::future::block_on;
 pub use paths::normalize;
-use tilewright_level::{Code, Diagnostic, Editor, LevelHeader, Project, Source};
+pub use save::write_atomically;
+use tilewright_level::{Code, Diagnostic, LevelHeader, Project, Source};
 
 use crate::importer::Importer;
 
@@ -55,16 +60,7 @@ pub struct Import {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-/// The editor whose levels have this file's extension, in any letter case.
-pub fn editor_of(path: &Path) -> Option<Editor> {
-    match path.extension()?.to_ascii_lowercase().to_str()? {
-        "tmx" => Some(Editor::Tiled),
-        "ldtk" => Some(Editor::Ldtk),
-        _ => None,
-    }
-}
-
-/// Reads a `.tmx` or `.ldtk` file with all that it refers to, and the nearest `tilewright.toml`.
+/// Reads a file of any [`Format`] with all that it refers to, and the nearest `tilewright.toml`.
 ///
 /// It never panics and never blocks: it only awaits `files`.
 pub async fn import(files: &mut impl Files, path: &Path, levels: Levels<'_>) -> Import {
@@ -80,13 +76,22 @@ async fn read_project(
     levels: Levels<'_>,
 ) -> Result<Project, Diagnostic> {
     let bytes = importer.read("level", &source.file, &source).await?;
-    let editor = editor_of(&source.file).ok_or_else(|| {
-        Diagnostic::new(Code::UnreadableFile, &source, "this is not a `.tmx` or `.ldtk` file")
-            .with_help("name a Tiled map saved as TMX, or an LDtk project")
-    })?;
+    let Some(format) = Format::of(&source.file, &bytes) else {
+        if Format::depends_on_content(&source.file) {
+            let text = text::decode(&bytes, &source)?;
+            json::parse::<serde::de::IgnoredAny>(&text, &mut text::Lines::new(&text, &source))?;
+        }
+        return Err(Diagnostic::new(Code::UnreadableFile, &source, "the file is not a level")
+            .with_help(
+                "name a Tiled map or world (`.tmx`, `.tmj`, `.world`) or an LDtk project (`.ldtk`)",
+            ));
+    };
     let text = text::decode(&bytes, &source)?;
-    match editor {
-        Editor::Tiled => tmx::read(importer, &text, &source, levels).await,
-        Editor::Ldtk => ldtk::read(importer, &text, &source, levels).await,
+    let config = config::Config::load(importer.files, &source.file).await;
+    importer.config = importer.keep(config).unwrap_or_default();
+    match format {
+        Format::TiledMap => tmx::read_map(importer, &text, &source, levels).await,
+        Format::TiledWorld => tmx::read_world(importer, &text, &source, levels).await,
+        Format::Ldtk => ldtk::read(importer, &text, &source, levels).await,
     }
 }

@@ -10,7 +10,9 @@ pub const CELLS: u64 = 1 << 28;
 pub const COORDINATE: u32 = 1 << 20;
 /// Pixels along one side of a cell or tile.
 pub const TILE_SIDE: u32 = 1 << 14;
-/// XML elements inside each other.
+/// Values in the defaults of one of Tiled's classes, with those of the classes in it.
+pub const CLASS_VALUES: usize = 10_000;
+/// Elements, objects or classes inside each other.
 pub const NESTING: usize = 64;
 
 pub(crate) fn exceeded(source: &Source, what: &str, limit: impl std::fmt::Display) -> Diagnostic {

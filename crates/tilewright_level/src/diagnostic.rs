@@ -1,7 +1,7 @@
 use std::{borrow::Cow, fmt, path::Path, sync::Arc};
 
-use crate::{Layer, Level, Source};
-use glam::IVec2;
+use crate::{Layer, Source};
+use glam::{IVec2, Vec2};
 
 /// How much a fault matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -124,9 +124,10 @@ impl Location {
         }
     }
 
-    /// A level as a whole.
-    pub fn of_level(level: &Level) -> Self {
-        Self::from(&level.header.source).in_level(&level.header.name)
+    /// The object at this position of a layer, which is written at `source`.
+    pub fn of_object(level: &str, layer: &Layer, position: Vec2, source: &Source) -> Self {
+        let cell = layer.geometry.cell_at(layer.geometry.project(position));
+        Self { line: source.line, ..Self::of_cell(level, layer, cell) }
     }
 
     /// The same place, as part of a level.

@@ -1,21 +1,29 @@
-//! Cell to pixel and back.
+//! Cell to pixel and back, for each orientation.
 
-use glam::{IVec2, UVec2, Vec2};
+use glam::{IVec2, Mat2, UVec2, Vec2};
+
+use crate::{CellRect, PixelRect};
 
 /// The shape and arrangement of a level's cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Orientation {
-    /// Rectangles in rows and columns. Only these levels are drawn.
+    /// Rectangles in rows and columns.
     #[default]
     Orthogonal,
     /// Diamonds whose rows run diagonally.
-    Isometric,
+    Isometric {
+        /// The map's height, which puts the left corner of its last row at pixel 0.
+        rows: u32,
+    },
     /// Diamonds in shifted rows or columns.
-    Staggered,
-    /// Hexagons in shifted rows or columns.
-    Hexagonal,
+    Staggered(Stagger),
+    /// Hexagons in shifted rows or columns, with flat sides of this many pixels along the shift's axis.
+    Hexagonal(Stagger, u32),
     /// Sheared rectangles.
-    Oblique,
+    Oblique {
+        /// How far each row is shifted right of the one above, and each column below the one before.
+        skew: IVec2,
+    },
 }
 
 impl Orientation {
@@ -23,15 +31,24 @@ impl Orientation {
     pub const fn name(self) -> &'static str {
         match self {
             Self::Orthogonal => "orthogonal",
-            Self::Isometric => "isometric",
-            Self::Staggered => "staggered",
-            Self::Hexagonal => "hexagonal",
-            Self::Oblique => "oblique",
+            Self::Isometric { .. } => "isometric",
+            Self::Staggered(_) => "staggered",
+            Self::Hexagonal(..) => "hexagonal",
+            Self::Oblique { .. } => "oblique",
         }
     }
 }
 
-/// The order in which a layer's cells are painted, which shows where tiles overlap.
+/// Which cells are shifted by half a cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stagger {
+    /// Columns are shifted down. Otherwise rows are shifted right.
+    pub columns: bool,
+    /// The even ones are shifted. Otherwise the odd ones are.
+    pub even: bool,
+}
+
+/// The order in which the cells of an orthogonal or oblique layer are painted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct RenderOrder {
     /// Each row runs from right to left.
@@ -43,45 +60,195 @@ pub struct RenderOrder {
 /// Places a layer's cells in its level.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Geometry {
-    /// A cell's size in pixels.
+    /// The shape of the cells.
+    pub orientation: Orientation,
+    /// The size of the box around a cell, in pixels.
     pub cell_size: UVec2,
-    /// The pixel at which cell (0, 0) starts.
+    /// The layer's shift in pixels.
     pub offset: Vec2,
 }
 
-impl Geometry {
-    /// Cells of this size, starting at the level's corner.
-    pub const fn new(cell_size: UVec2) -> Self {
-        Self { cell_size, offset: Vec2::ZERO }
+/// Either a grid under a linear map, or shifted rows or columns.
+enum Layout {
+    Linear { origin: Vec2, axes: Mat2 },
+    Shifted(Shifted),
+}
+
+struct Shifted {
+    stagger: Stagger,
+    /// Tiled rounds a cell's box down, so that its slopes are whole pixels.
+    size: Vec2,
+    pitch: Vec2,
+    /// The width and height of a slanted edge.
+    slope: Vec2,
+}
+
+impl Shifted {
+    fn shift(&self) -> Vec2 {
+        self.pitch / 2.0 * if self.stagger.columns { Vec2::Y } else { Vec2::X }
     }
 
-    /// A cell's top left pixel.
-    pub fn corner(&self, cell: IVec2) -> Vec2 {
-        self.offset + cell.as_vec2() * self.cell_size.as_vec2()
+    fn corner(&self, cell: IVec2) -> Vec2 {
+        let line = if self.stagger.columns { cell.x } else { cell.y };
+        let shifted = (line % 2 == 0) == self.stagger.even;
+        cell.as_vec2() * self.pitch + self.shift() * f32::from(shifted)
+    }
+
+    /// At most 0 for a point in the cell.
+    fn distance_outside(&self, cell: IVec2, pixel: Vec2) -> f32 {
+        let beyond = (pixel - self.corner(cell) - self.size / 2.0).abs() - self.size / 2.0;
+        (1.0 + (beyond / self.slope.max(Vec2::splat(1e-3))).element_sum()).max(beyond.max_element())
+    }
+}
+
+impl Geometry {
+    /// Rectangular cells of this size, starting at the level's corner.
+    pub const fn new(cell_size: UVec2) -> Self {
+        Self { orientation: Orientation::Orthogonal, cell_size, offset: Vec2::ZERO }
+    }
+
+    /// Rectangles of the same size and offset, to divide the screen by whatever the orientation.
+    #[must_use]
+    pub const fn squared(self) -> Self {
+        Self { orientation: Orientation::Orthogonal, ..self }
+    }
+
+    /// The point that the bottom left of a cell's tile stands on.
+    #[inline]
+    pub fn foot(&self, cell: IVec2) -> Vec2 {
+        let (size, at) = (self.cell_size.as_vec2(), cell.as_vec2());
+        self.offset
+            + match (self.orientation, self.layout()) {
+                (_, Layout::Shifted(shifted)) => shifted.corner(cell) + shifted.size * Vec2::Y,
+                (Orientation::Isometric { .. }, Layout::Linear { origin, axes }) => {
+                    let top = origin + axes * at;
+                    Vec2::new((top.x - size.x / 2.0).ceil(), top.y + size.y)
+                }
+                (_, Layout::Linear { origin, axes }) => origin + axes * (at + Vec2::Y),
+            }
     }
 
     /// A cell's middle.
     pub fn center(&self, cell: IVec2) -> Vec2 {
-        self.corner(cell) + self.cell_size.as_vec2() / 2.0
+        self.offset
+            + match self.layout() {
+                Layout::Linear { origin, axes } => origin + axes * (cell.as_vec2() + 0.5),
+                Layout::Shifted(shifted) => shifted.corner(cell) + shifted.size / 2.0,
+            }
     }
 
     /// The cell under a pixel.
     pub fn cell_at(&self, pixel: Vec2) -> IVec2 {
-        whole_cells(self.in_cells(pixel).floor())
+        let rough = whole_cells(self.in_cells(pixel).floor());
+        let Layout::Shifted(shifted) = self.layout() else { return rough };
+        let outside = |cell: &IVec2| shifted.distance_outside(*cell, pixel - self.offset);
+        CellRect::new(rough - 1, IVec2::splat(2))
+            .cells()
+            .min_by(|a, b| outside(a).total_cmp(&outside(b)))
+            .unwrap_or(rough)
     }
 
-    /// The pixels that these cells cover.
+    /// The pixel of an object's position, which an isometric or oblique map measures along its
+    /// own axes.
+    pub fn project(&self, position: Vec2) -> Vec2 {
+        let size = self.cell_size.as_vec2();
+        self.offset
+            + match (self.orientation, self.layout()) {
+                (Orientation::Isometric { .. }, Layout::Linear { origin, axes }) => {
+                    origin + axes * (position / size.y)
+                }
+                (Orientation::Oblique { .. }, Layout::Linear { origin, axes }) => {
+                    origin + axes * (position / size)
+                }
+                _ => position,
+            }
+    }
+
+    /// The rectangle around these cells.
     pub fn pixels_of(&self, cells: CellRect) -> PixelRect {
-        PixelRect { min: self.corner(cells.min), max: self.corner(cells.max) }
+        let block = PixelRect { min: cells.min.as_vec2(), max: cells.max.as_vec2() };
+        let area = match self.layout() {
+            Layout::Linear { origin, axes } => {
+                PixelRect::around(block.corners().map(|corner| origin + axes * corner))
+            }
+            Layout::Shifted(shifted) => {
+                let last = (block.max - 1.0) * shifted.pitch;
+                let lines = if shifted.stagger.columns { cells.size().x } else { cells.size().y };
+                PixelRect {
+                    min: block.min * shifted.pitch,
+                    max: last + shifted.size + shifted.shift() * f32::from(lines > 1),
+                }
+            }
+        };
+        area.moved(self.offset)
     }
 
-    /// The cells that these pixels touch.
+    /// A block that holds every cell that these pixels touch. On an orthogonal layer it is exact.
     pub fn cells_under(&self, area: PixelRect) -> CellRect {
-        CellRect { min: self.cell_at(area.min), max: whole_cells(self.in_cells(area.max).ceil()) }
+        let reach = PixelRect::around(area.corners().map(|corner| self.in_cells(corner)));
+        let block =
+            CellRect { min: whole_cells(reach.min.floor()), max: whole_cells(reach.max.ceil()) };
+        if self.orientation == Orientation::Orthogonal { block } else { block.grown(1) }
+    }
+
+    /// Sorts cells into the order in which Tiled paints them.
+    pub fn paint_order(&self, cell: IVec2, order: RenderOrder) -> impl Ord + use<> {
+        let along =
+            |backwards: bool, place: i32| if backwards { -i64::from(place) } else { place.into() };
+        match self.orientation {
+            Orientation::Orthogonal | Orientation::Oblique { .. } => {
+                (along(order.upwards, cell.y), along(order.leftwards, cell.x))
+            }
+            _ => {
+                let half_pixels = ((self.foot(cell) - self.offset) * 2.0).round().as_i64vec2();
+                (half_pixels.y, half_pixels.x)
+            }
+        }
     }
 
     fn in_cells(&self, pixel: Vec2) -> Vec2 {
-        (pixel - self.offset) / self.cell_size.as_vec2()
+        match self.layout() {
+            Layout::Linear { .. } if self.orientation == Orientation::Orthogonal => {
+                (pixel - self.offset) / self.cell_size.as_vec2()
+            }
+            Layout::Linear { origin, axes } => {
+                axes.inverse_or_zero() * (pixel - self.offset - origin)
+            }
+            Layout::Shifted(shifted) => (pixel - self.offset) / shifted.pitch,
+        }
+    }
+
+    #[inline]
+    fn layout(&self) -> Layout {
+        let size = self.cell_size.as_vec2();
+        let linear = |origin, x: (f32, f32), y: (f32, f32)| Layout::Linear {
+            origin,
+            axes: Mat2::from_cols(x.into(), y.into()),
+        };
+        let shifted = |stagger: Stagger, side: u32| {
+            let flat = side as f32 * if stagger.columns { Vec2::X } else { Vec2::Y };
+            let slope = ((size - flat) / 2.0).trunc();
+            let half_pitch = (slope + flat).max(Vec2::ONE);
+            let pitch = half_pitch
+                * if stagger.columns { Vec2::new(1.0, 2.0) } else { Vec2::new(2.0, 1.0) };
+            Layout::Shifted(Shifted { stagger, size: half_pitch + slope, pitch, slope })
+        };
+        match self.orientation {
+            Orientation::Orthogonal => linear(Vec2::ZERO, (size.x, 0.0), (0.0, size.y)),
+            Orientation::Isometric { rows } => {
+                let half = size / 2.0;
+                linear(
+                    Vec2::X * (rows as f32 * half.x).floor(),
+                    (half.x, half.y),
+                    (-half.x, half.y),
+                )
+            }
+            Orientation::Oblique { skew } => {
+                linear(Vec2::ZERO, (size.x, skew.y as f32), (skew.x as f32, size.y))
+            }
+            Orientation::Staggered(stagger) => shifted(stagger, 0),
+            Orientation::Hexagonal(stagger, side) => shifted(stagger, side),
+        }
     }
 }
 
@@ -91,142 +258,55 @@ fn whole_cells(cells: Vec2) -> IVec2 {
     cells.as_ivec2().clamp(-FAR, FAR)
 }
 
-/// A way from a cell to a neighbour. North is up on the screen.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Direction {
-    /// Towards larger x.
-    East,
-    /// Towards smaller y.
-    North,
-    /// Towards smaller x.
-    West,
-    /// Towards larger y.
-    South,
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-impl Direction {
-    /// In the order that breaks ties between routes.
-    pub const ALL: [Self; 4] = [Self::East, Self::North, Self::West, Self::South];
+    fn geometry(orientation: Orientation) -> Geometry {
+        Geometry { orientation, cell_size: UVec2::new(32, 24), offset: Vec2::new(3.0, -5.0) }
+    }
 
-    /// What one step adds to a cell.
-    pub const fn step(self) -> IVec2 {
-        match self {
-            Self::East => IVec2::X,
-            Self::North => IVec2::NEG_Y,
-            Self::West => IVec2::NEG_X,
-            Self::South => IVec2::Y,
+    #[test]
+    fn a_cell_is_under_its_middle_and_near_any_pixel_in_it() {
+        let staggers = [false, true]
+            .into_iter()
+            .flat_map(|columns| [false, true].map(|even| Stagger { columns, even }));
+        let shifted = staggers.flat_map(|stagger| {
+            [Orientation::Staggered(stagger), Orientation::Hexagonal(stagger, 12)]
+        });
+        let linear = [
+            Orientation::Orthogonal,
+            Orientation::Isometric { rows: 5 },
+            Orientation::Oblique { skew: IVec2::new(16, -8) },
+        ];
+        let mut random = fastrand::Rng::with_seed(1);
+        for geometry in shifted.chain(linear).map(geometry) {
+            for cell in CellRect::of_cell(IVec2::ZERO).grown(3).cells() {
+                assert_eq!(geometry.cell_at(geometry.center(cell)), cell, "{geometry:?}");
+                let pixel = geometry.center(cell) + Vec2::new(random.f32(), random.f32()) * 40.0;
+                let under = geometry.cell_at(pixel);
+                assert!(
+                    (geometry.center(under) - pixel).abs().cmple(Vec2::new(24.0, 16.0)).all(),
+                    "{geometry:?}"
+                );
+                assert!(geometry.cells_under(PixelRect::new(pixel, Vec2::ONE)).contains(under));
+            }
         }
     }
 
-    /// The way back.
-    #[must_use]
-    pub const fn opposite(self) -> Self {
-        Self::ALL[(self as usize + 2) % 4]
-    }
-}
-
-/// A block of cells.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct CellRect {
-    /// The top left cell.
-    pub min: IVec2,
-    /// One past the bottom right cell.
-    pub max: IVec2,
-}
-
-impl CellRect {
-    /// The block of this size with `min` at its top left.
-    pub fn new(min: IVec2, size: IVec2) -> Self {
-        Self { min, max: min + size }
+    #[test]
+    fn the_corner_of_a_diamonds_box_belongs_to_its_neighbour() {
+        let rows = geometry(Orientation::Staggered(Stagger { columns: false, even: false }));
+        assert_eq!(rows.cell_at(rows.offset + Vec2::new(30.0, 22.0)), IVec2::new(0, 1));
+        assert_eq!(rows.cell_at(rows.offset + Vec2::new(30.0, 12.0)), IVec2::ZERO);
     }
 
-    /// One cell.
-    pub fn of_cell(cell: IVec2) -> Self {
-        Self::new(cell, IVec2::ONE)
-    }
-
-    /// Columns and rows.
-    pub fn size(self) -> IVec2 {
-        (self.max - self.min).max(IVec2::ZERO)
-    }
-
-    /// Whether it holds no cell.
-    pub fn is_empty(self) -> bool {
-        self.max.cmple(self.min).any()
-    }
-
-    /// Whether it holds this cell.
-    pub fn contains(self, cell: IVec2) -> bool {
-        cell.cmpge(self.min).all() && cell.cmplt(self.max).all()
-    }
-
-    /// The smallest block that holds both.
-    #[must_use]
-    pub fn union(self, other: Self) -> Self {
-        match (self.is_empty(), other.is_empty()) {
-            (true, _) => other,
-            (_, true) => self,
-            _ => Self { min: self.min.min(other.min), max: self.max.max(other.max) },
-        }
-    }
-
-    /// The cells in both.
-    #[must_use]
-    pub fn intersection(self, other: Self) -> Self {
-        Self { min: self.min.max(other.min), max: self.max.min(other.max) }
-    }
-
-    /// With a border of this many cells.
-    #[must_use]
-    pub fn grown(self, cells: i32) -> Self {
-        Self { min: self.min - cells, max: self.max + cells }
-    }
-
-    /// The squares of `side` cells that this block touches, counted in squares.
-    #[must_use]
-    pub fn in_blocks_of(self, side: i32) -> Self {
-        if self.is_empty() {
-            return Self::default();
-        }
-        let side = IVec2::splat(side);
-        Self { min: self.min.div_euclid(side), max: (self.max - 1).div_euclid(side) + 1 }
-    }
-
-    /// Every cell, in reading order.
-    pub fn cells(self) -> impl Iterator<Item = IVec2> {
-        (self.min.y..self.max.y)
-            .flat_map(move |y| (self.min.x..self.max.x).map(move |x| IVec2::new(x, y)))
-    }
-}
-
-/// A rectangle in a level's pixels.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct PixelRect {
-    /// The top left corner.
-    pub min: Vec2,
-    /// The bottom right corner.
-    pub max: Vec2,
-}
-
-impl PixelRect {
-    /// The rectangle of this size with `min` at its top left.
-    pub fn new(min: Vec2, size: Vec2) -> Self {
-        Self { min, max: min + size }
-    }
-
-    /// Width and height.
-    pub fn size(self) -> Vec2 {
-        self.max - self.min
-    }
-
-    /// Whether the two share more than an edge.
-    pub fn overlaps(self, other: Self) -> bool {
-        self.min.cmplt(other.max).all() && other.min.cmplt(self.max).all()
-    }
-
-    /// The smallest rectangle that holds both.
-    #[must_use]
-    pub fn union(self, other: Self) -> Self {
-        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    #[test]
+    fn an_oblique_tile_stands_on_its_cells_bottom_left_corner() {
+        let oblique = geometry(Orientation::Oblique { skew: IVec2::new(16, 8) });
+        assert_eq!(
+            oblique.foot(IVec2::new(2, 1)) - oblique.offset,
+            Vec2::new(2.0 * 32.0 + 2.0 * 16.0, 2.0 * 24.0 + 2.0 * 8.0)
+        );
     }
 }

@@ -1,6 +1,6 @@
-use glam::{BVec2, Vec2};
+use glam::{Affine2, BVec2, Vec2};
 
-use crate::{Cells, Color, Geometry, Key, Located, Object, Picture, Properties, Source};
+use crate::{Cells, Color, Geometry, Key, Located, Object, Picture, PixelRect, Properties, Source};
 
 /// One layer of a level.
 #[derive(Clone, Debug)]
@@ -78,13 +78,21 @@ pub struct Style {
     pub opacity: f32,
     /// Multiplies its colours.
     pub tint: Color,
-    /// How fast it scrolls: 1 with the level, 0 not at all.
-    pub parallax: Vec2,
+    /// How it moves with the view.
+    pub parallax: Parallax,
+    /// The level's pixels outside which its cells or image are cut off.
+    pub clip: Option<PixelRect>,
 }
 
 impl Default for Style {
     fn default() -> Self {
-        Self { visible: true, opacity: 1.0, tint: Color::WHITE, parallax: Vec2::ONE }
+        Self {
+            visible: true,
+            opacity: 1.0,
+            tint: Color::WHITE,
+            parallax: Parallax::NONE,
+            clip: None,
+        }
     }
 }
 
@@ -96,8 +104,34 @@ impl Style {
             visible: self.visible && group.visible,
             opacity: self.opacity * group.opacity,
             tint: self.tint.tinted(group.tint),
-            parallax: self.parallax * group.parallax,
+            parallax: Parallax {
+                factor: self.parallax.factor * group.parallax.factor,
+                ..self.parallax
+            },
+            clip: self.clip,
         }
+    }
+}
+
+/// Makes a layer seem nearer or farther than the rest.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Parallax {
+    /// How fast it scrolls: 1 with the level, 0 not at all.
+    pub factor: Vec2,
+    /// The middle of the view at which it is not shifted.
+    pub origin: Vec2,
+    /// Its size on the screen, around the level's corner.
+    pub scale: f32,
+}
+
+impl Parallax {
+    /// Part of the level.
+    pub const NONE: Self = Self { factor: Vec2::ONE, origin: Vec2::ZERO, scale: 1.0 };
+
+    /// From the layer's pixels to the level's, for a view with this middle.
+    pub fn placement(self, view_center: Vec2) -> Affine2 {
+        let shift = (view_center - self.origin) * (Vec2::ONE - self.factor);
+        Affine2::from_scale_angle_translation(Vec2::splat(self.scale), 0.0, shift)
     }
 }
 

@@ -9,6 +9,7 @@
 mod cells;
 mod color;
 mod diagnostic;
+mod direction;
 mod geometry;
 mod grid;
 mod key;
@@ -17,6 +18,7 @@ mod object;
 mod patch;
 mod project;
 mod property;
+mod rect;
 mod role;
 mod settings;
 mod source;
@@ -26,18 +28,20 @@ mod tileset;
 pub use cells::{Cells, IntGrid, LooseTile, LooseTiles};
 pub use color::Color;
 pub use diagnostic::{Code, Diagnostic, Location, Severity, printable};
-pub use geometry::{CellRect, Direction, Geometry, Orientation, PixelRect, RenderOrder};
+pub use direction::Direction;
+pub use geometry::{Geometry, Orientation, RenderOrder, Stagger};
 pub use glam::{IVec2, UVec2, Vec2};
 pub use grid::{CHUNK_SIDE, Grid};
 pub use key::{Key, KeyMaker};
-pub use layer::{Content, ImageLayer, Layer, ObjectOrder, Objects, Style};
-pub use object::{Art, Fit, Object, Shape};
+pub use layer::{Content, ImageLayer, Layer, ObjectOrder, Objects, Parallax, Style};
+pub use object::{Align, Art, Fit, Object, Shape, Text};
 pub use patch::{LayerPatch, Patch};
 pub use project::{
     Definitions, Editor, Enumeration, Legend, LegendEntry, Level, LevelHeader, LevelSlot,
     Neighbour, Project,
 };
 pub use property::{Properties, Value};
+pub use rect::{CellRect, PixelRect};
 pub use role::{Marker, Role};
 pub use settings::{AutotileRule, EdgeTiles, Pieces, Settings};
 pub use source::{Located, Source};

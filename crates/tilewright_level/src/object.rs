@@ -1,6 +1,8 @@
+use std::sync::Arc;
+
 use glam::Vec2;
 
-use crate::{Key, Picture, Properties, Tile};
+use crate::{Color, Key, Picture, Properties, Tile};
 
 /// A Tiled object or an LDtk entity.
 #[derive(Clone, Debug, PartialEq)]
@@ -11,7 +13,7 @@ pub struct Object {
     pub name: String,
     /// Its class in Tiled, or its identifier in LDtk.
     pub class: String,
-    /// Where its pivot is, in its layer's pixels.
+    /// Where its pivot is, in the editor's units. See [`Geometry::project`](crate::Geometry::project).
     pub position: Vec2,
     /// Width and height in pixels.
     pub size: Vec2,
@@ -25,6 +27,8 @@ pub struct Object {
     pub opacity: f32,
     /// Its outline.
     pub shape: Shape,
+    /// The colour of its outline in the editor.
+    pub color: Color,
     /// What is drawn for it.
     pub art: Option<Art>,
     /// Its tags in LDtk.
@@ -49,7 +53,47 @@ pub enum Shape {
     /// Open, with corners relative to the object's position.
     Polyline(Vec<Vec2>),
     /// Words in a box of the object's size.
-    Text(String),
+    Text(Arc<Text>),
+}
+
+/// The content and style of a text object.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Text {
+    /// The words, with `\n` between lines.
+    pub content: String,
+    /// The font that the editor asks its system for.
+    pub font_family: String,
+    /// The font's size in pixels.
+    pub size: u32,
+    /// The letters' colour.
+    pub color: Color,
+    /// Whether lines break at the box's edge.
+    pub wrap: bool,
+    /// Thicker letters.
+    pub bold: bool,
+    /// Slanted letters.
+    pub italic: bool,
+    /// A line under the letters.
+    pub underline: bool,
+    /// A line through the letters.
+    pub strikeout: bool,
+    /// Where lines sit across the box.
+    pub horizontal: Align,
+    /// Where the lines sit down the box.
+    pub vertical: Align,
+}
+
+/// Where text sits in its box.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Align {
+    /// Left or top.
+    Start,
+    /// In the middle.
+    Center,
+    /// Right or bottom.
+    End,
+    /// Wrapped lines fill the width.
+    Justify,
 }
 
 /// What is drawn for an object.
@@ -68,6 +112,12 @@ pub enum Fit {
     Stretch,
     /// It keeps its proportions, as large as fits.
     Inside,
+    /// It keeps its proportions and fills the object, and the rest is cut off.
+    Cover,
     /// It keeps its size.
     Original,
+    /// It keeps its size, and what sticks out is cut off.
+    Cropped,
+    /// Its middle repeats between borders of these widths: top, right, bottom and left.
+    Tiled([u32; 4]),
 }

@@ -3,14 +3,14 @@ use std::{collections::BTreeMap, sync::Arc};
 use glam::{IVec2, UVec2};
 
 use crate::{
-    Color, ImageFile, Key, Layer, Located, Orientation, PixelRect, Properties, RenderOrder, Role,
-    Settings, Source, Tile, TileInfo, Tileset,
+    CellRect, Color, Geometry, ImageFile, Key, Layer, Located, Orientation, Picture, PixelRect,
+    Properties, RenderOrder, Role, Settings, Source, Tile, TileInfo, Tileset,
 };
 
 /// The editor that a project came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Editor {
-    /// A `.tmx` map: a project of one level.
+    /// A map, which is a project of one level, or a world of them.
     Tiled,
     /// An `.ldtk` project.
     Ldtk,
@@ -21,8 +21,8 @@ pub enum Editor {
 pub struct Project {
     /// Where it came from.
     pub editor: Editor,
-    /// What its levels share.
-    pub definitions: Arc<Definitions>,
+    /// What its levels use: one set for an LDtk project, and one for each of Tiled's maps.
+    pub definitions: Vec<Arc<Definitions>>,
     /// Its levels, in the editor's order.
     pub slots: Vec<LevelSlot>,
 }
@@ -48,7 +48,7 @@ pub struct LevelSlot {
     pub level: Option<Arc<Level>>,
 }
 
-/// What the levels of a project share.
+/// The tilesets, images and rules of one or more levels.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Definitions {
     /// Indexed by [`Tile::tileset`].
@@ -88,6 +88,8 @@ impl Definitions {
 pub struct Legend {
     /// The layer's name.
     pub name: String,
+    /// Whether the editor shows the values themselves, and not tiles that its rules chose.
+    pub bare: bool,
     /// By value.
     pub entries: BTreeMap<u32, LegendEntry>,
 }
@@ -99,6 +101,8 @@ pub struct LegendEntry {
     pub roles: Vec<Role>,
     /// Its colour in the editor.
     pub color: Option<Color>,
+    /// What the editor shows instead of the colour.
+    pub picture: Option<Picture>,
 }
 
 /// One of LDtk's enums.
@@ -117,11 +121,15 @@ pub struct LevelHeader {
     pub key: Key,
     /// Its identifier in LDtk, or a Tiled map's file name without the extension.
     pub name: String,
+    /// The name of its world, in an LDtk project with several.
+    pub world: Option<String>,
     /// Its place in its world, in pixels.
     pub world_position: IVec2,
     /// Its height among levels that share a place.
     pub world_depth: i32,
-    /// The pixels that it covers. Those of an infinite map are what is painted.
+    /// Its cells. Those of an infinite map are the blocks of 16×16 that hold tiles.
+    pub cells: CellRect,
+    /// The pixels that it covers. In LDtk they can end within a cell.
     pub bounds: PixelRect,
     /// The size of its cells in pixels. An LDtk layer can have its own.
     pub cell_size: UVec2,
@@ -147,8 +155,10 @@ impl LevelHeader {
         Self {
             key,
             name: name.to_owned(),
+            world: None,
             world_position: IVec2::ZERO,
             world_depth: 0,
+            cells: Geometry::new(cell_size).cells_under(bounds),
             bounds,
             cell_size,
             orientation: Orientation::Orthogonal,
@@ -164,11 +174,6 @@ impl LevelHeader {
     /// Whether this is its name or its id.
     pub fn is_called(&self, name: &str) -> bool {
         self.name == name || self.key.id() == name
-    }
-
-    /// Columns and rows, counting a cut cell as a whole one.
-    pub fn size_in_cells(&self) -> UVec2 {
-        (self.bounds.size() / self.cell_size.as_vec2()).ceil().as_uvec2()
     }
 }
 

@@ -64,8 +64,12 @@ pub struct Tileset {
     pub sheet: Option<Sheet>,
     /// Shifts every tile when it is drawn.
     pub draw_offset: IVec2,
-    /// The pivot of objects that show one of its tiles.
-    pub object_pivot: Vec2,
+    /// The pivot of objects that show one of its tiles, unless the level's orientation decides.
+    pub object_pivot: Option<Vec2>,
+    /// In a layer, its tiles are scaled to the size of a cell.
+    pub fills_cell: bool,
+    /// Its tiles keep their proportions when they are scaled.
+    pub keeps_proportions: bool,
     /// Its tiles only carry roles, and the game does not draw them.
     pub markers: bool,
     /// Its file could not be read, so its tiles and roles are unknown.
@@ -107,6 +111,8 @@ impl Tileset {
 /// What an editor says about one tile.
 #[derive(Clone, Debug, PartialEq)]
 pub struct TileInfo {
+    /// Its class in Tiled, or nothing.
+    pub class: String,
     /// The roles that it gives to a cell.
     pub roles: Vec<Role>,
     /// Its pixels, in a collection.
@@ -124,6 +130,7 @@ pub struct TileInfo {
 impl Default for TileInfo {
     fn default() -> Self {
         Self {
+            class: String::new(),
             roles: Vec::new(),
             picture: None,
             animation: Vec::new(),

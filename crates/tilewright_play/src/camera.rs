@@ -23,7 +23,7 @@ fn fit_view(level: Single<&SpawnedLevel>, camera: Single<(&Camera, &mut Transfor
         return;
     };
     let (bounds, cell) = (level.bounds(), level.level().header.cell_size.as_vec2());
-    let large = level.level().header.size_in_cells().max_element() as f32 > FIRST_VIEW_CELLS;
+    let large = level.level().header.cells.size().max_element() as f32 > FIRST_VIEW_CELLS;
     let whole = (bounds.size().max(cell) / view).max_element();
     let scale = if large { whole.min(FIRST_VIEW_CELLS * cell.x / view.x) } else { whole };
     let half = (view * scale).min(bounds.size()) / 2.0;

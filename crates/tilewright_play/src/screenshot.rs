@@ -20,7 +20,7 @@ use bevy::{
     window::ExitCondition,
     winit::WinitPlugin,
 };
-use bevy_tilewright::prelude::*;
+use bevy_tilewright::{import::write_atomically, prelude::*};
 
 use crate::VIEW_SIZE;
 
@@ -103,14 +103,9 @@ fn save_and_exit(
 
 fn save(image: Image, out: &Path) -> io::Result<()> {
     let pixels = image.try_into_dynamic().map_err(io::Error::other)?.into_rgb8();
-    // `File::create` gives the usual permissions, where a temporary file would be private.
-    let mut file = tempfile::Builder::new()
-        .make_in(Path::new(".").join(out).with_file_name(""), |path| {
-            std::fs::File::create_new(path)
-        })?;
-    let mut writer = BufWriter::new(file.as_file_mut());
-    pixels.write_to(&mut writer, image::ImageFormat::Png).map_err(io::Error::other)?;
-    writer.flush()?;
-    drop(writer);
-    file.persist(out).map(drop).map_err(|failure| failure.error)
+    write_atomically(out, |file| {
+        let mut writer = BufWriter::new(file);
+        pixels.write_to(&mut writer, image::ImageFormat::Png).map_err(io::Error::other)?;
+        writer.flush()
+    })
 }

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use serde_json::json;
-use tilewright_draw::{DrawList, TilePainter, batches};
+use tilewright_draw::{DrawList, Look, Painter, batches};
 use tilewright_level::{Level, PixelRect, Vec2};
 use tilewright_rules::LiveLevel;
 use tilewright_tests::{files_of, sketch_tmx};
@@ -14,7 +14,7 @@ use crate::{
 const CORNER: PixelRect = PixelRect { min: Vec2::ZERO, max: Vec2::splat(64.0) };
 
 fn paint(level: &Level, layer: usize, area: PixelRect, milliseconds: u64) -> DrawList {
-    TilePainter::new(level, layer)
+    Painter::new(level, layer, Look::Game)
         .map(|painter| painter.paint(level, area, Duration::from_millis(milliseconds)))
         .unwrap_or_default()
 }
@@ -89,7 +89,7 @@ fn overlapping_ldtk_tiles_keep_the_files_order_even_in_batches() {
         });
         let batched = DrawList {
             quads: groups.into_iter().flat_map(|(_, quads)| quads).collect(),
-            valid_until: None,
+            ..list.clone()
         };
         for drawn in [tiles(&list), tiles(&batched)] {
             assert_eq!(drawn.len(), 20);

@@ -47,7 +47,7 @@ fn both_files_give_the_routes_worked_out_on_paper() {
         (cells(IVec2::new(2, 19), &[("ground", 6, 19)]), 78.0),
     ];
     for file in ["meadow.tmx", "meadow.ldtk"] {
-        let read = check(Disk, example_levels().join(file));
+        let read = check(Disk::default(), example_levels().join(file));
         assert_eq!(read.diagnostics, []);
         let level = first_level(&read);
         let paths = Paths::new(&level);

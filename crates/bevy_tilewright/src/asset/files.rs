@@ -2,6 +2,7 @@ use std::{
     ffi::OsString,
     io,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use bevy::asset::{
@@ -9,7 +10,7 @@ use bevy::asset::{
     io::{AssetReaderError, ErasedAssetReader},
 };
 use futures_lite::StreamExt;
-use tilewright_import::{Disk, Files, editor_of};
+use tilewright_import::{Disk, Files, Format};
 
 use super::LevelLoader;
 
@@ -32,6 +33,17 @@ impl AssetFiles<'_, '_> {
         }
         Ok(path)
     }
+
+    /// Looks into a `.json` file without depending on it.
+    async fn format_of(&mut self, path: &AssetPath<'_>) -> Option<Format> {
+        let mut content = Vec::new();
+        if Format::depends_on_content(path.path()) {
+            let mut file =
+                reader_of(&self.loader.server, path).ok()?.read(path.path()).await.ok()?;
+            file.read_to_end(&mut content).await.ok()?;
+        }
+        Format::of(path.path(), &content)
+    }
 }
 
 impl Files for AssetFiles<'_, '_> {
@@ -39,11 +51,12 @@ impl Files for AssetFiles<'_, '_> {
         if let Some(bytes) = self.level.take() {
             return Ok(bytes);
         }
-        // Bevy would follow levels that depend on each other round and round.
-        if editor_of(path).is_some() {
-            return Err(io::Error::other("it is a level"));
-        }
         let path = self.locate(path)?;
+        // Bevy would follow levels that depend on each other round and round.
+        match (Format::by_name(self.context.path().path()), self.format_of(&path).await) {
+            (_, None) | (Some(Format::TiledWorld), Some(Format::TiledMap)) => {}
+            _ => return Err(io::Error::other("it is a level")),
+        }
         self.context.read_asset_bytes(&path).await.map_err(|error| match error {
             ReadAssetBytesError::AssetReaderError(AssetReaderError::NotFound(_)) => {
                 self.missing.push(path);
@@ -53,11 +66,14 @@ impl Files for AssetFiles<'_, '_> {
         })
     }
 
-    async fn list(&mut self, folder: &Path) -> io::Result<Vec<OsString>> {
+    async fn list(&mut self, folder: &Path) -> io::Result<Arc<[OsString]>> {
         let folder = self.locate(folder)?;
+        if cfg!(target_family = "wasm") {
+            return Err(io::ErrorKind::Unsupported.into());
+        }
         // Bevy's file reader panics on a folder outside its root.
         if folder.path().is_absolute() {
-            return Disk.list(folder.path()).await;
+            return Disk::default().list(folder.path()).await;
         }
         let entries = reader_of(&self.loader.server, &folder)?
             .read_directory(folder.path())
@@ -67,8 +83,7 @@ impl Files for AssetFiles<'_, '_> {
             .filter_map(|path: PathBuf| path.file_name().map(OsString::from))
             .collect()
             .await;
-        // The web's reader answers with an empty list, where it means that it cannot tell.
-        if names.is_empty() { Err(io::ErrorKind::Unsupported.into()) } else { Ok(names) }
+        Ok(names.into())
     }
 
     fn folders_above(&self, file: &Path) -> Vec<PathBuf> {

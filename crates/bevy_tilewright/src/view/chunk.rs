@@ -9,10 +9,10 @@ use std::time::Duration;
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 use bevy_ecs_tilemap::{FrustumCulling, prelude::*};
-use tilewright_draw::{DrawList, Quad, batches};
-use tilewright_level::{ImageId, PixelRect};
+use tilewright_draw::{DrawList, Quad, Surface, batches};
+use tilewright_level::{Picture, PixelRect};
 
-use super::material::{Materials, TileMaterial};
+use super::material::{Materials, QuadStyle, TileMaterial};
 use crate::{
     SpawnedLevel, pixel_to_local,
     space::{art_z, tint},
@@ -51,6 +51,7 @@ struct Tilemap {
 /// What all tiles of a tilemap share. The renderer does not notice changes to some of it.
 #[derive(Clone, PartialEq)]
 struct Frame {
+    layer: Entity,
     material: Handle<TileMaterial>,
     tile_size: UVec2,
     area: PixelRect,
@@ -64,12 +65,13 @@ struct Slot {
     flip: TileFlip,
     /// From the chunk's top left.
     corner: Vec2,
+    turn: u8,
     opacity: f32,
 }
 
 impl Slot {
-    fn new(quad: &Quad, page: URect, area: PixelRect) -> Self {
-        let texel = quad.picture.corner - page.min;
+    fn new(quad: &Quad, page: Picture, area: PixelRect) -> Self {
+        let texel = quad.picture.corner - page.corner;
         Self {
             texel: texel.y * PAGE_SIDE + texel.x,
             flip: TileFlip {
@@ -78,13 +80,14 @@ impl Slot {
                 d: quad.flip.diagonal,
             },
             corner: quad.area.min - area.min,
+            turn: quad.turn,
             opacity: quad.opacity,
         }
     }
 
     /// A tile has no free field but its colour, and the tint is in the material.
     fn components(self) -> (TileTextureIndex, TileFlip, TileColor) {
-        let place = LinearRgba::new(self.corner.x, self.corner.y, 0.0, self.opacity);
+        let place = LinearRgba::new(self.corner.x, self.corner.y, self.turn.into(), self.opacity);
         (TileTextureIndex(self.texel), self.flip, TileColor(place.into()))
     }
 }
@@ -108,13 +111,12 @@ impl ChunkDrawer<'_, '_> {
     pub(super) fn draw(
         &mut self,
         chunk: &mut Chunk,
-        root: Entity,
         spawned: &SpawnedLevel,
-        layer: usize,
-        area: PixelRect,
+        index: usize,
+        parent: Entity,
         list: &DrawList,
     ) {
-        let wanted = self.tilemaps(spawned, layer, area, list);
+        let wanted = self.tilemaps(spawned, index, parent, list);
         if !chunk.tilemaps.is_empty()
             && !wanted.iter().all(|tilemap| self.materials.is_ready(&tilemap.frame.material))
         {
@@ -133,7 +135,7 @@ impl ChunkDrawer<'_, '_> {
                 }
                 other => {
                     self.erase(Chunk { tilemaps: other.into_iter().collect(), ..default() });
-                    self.spawn(root, &tilemap)
+                    self.spawn(&tilemap)
                 }
             };
             chunk.tilemaps.push((entity, tilemap));
@@ -145,30 +147,51 @@ impl ChunkDrawer<'_, '_> {
         &mut self,
         spawned: &SpawnedLevel,
         index: usize,
-        area: PixelRect,
+        parent: Entity,
         list: &DrawList,
     ) -> Vec<Tilemap> {
-        let layer = &spawned.level().layers[index];
-        let page_of = |quad: &Quad| -> Option<(ImageId, URect, UVec2)> {
+        let (layer, area) = (&spawned.level().layers[index], list.area);
+        // In 256ths of a pixel, since a quad's size picks up rounding from its position.
+        let size_of = |quad: &Quad| (quad.area.size() * 256.0).round();
+        let kind = |quad: &Quad| {
             Some((
-                quad.picture.image,
                 self.textures.page_of(&spawned.images, quad.picture)?,
                 quad.picture.size,
+                size_of(quad).as_i64vec2(),
             ))
         };
-        let groups = batches(&list.quads, area, layer.geometry, page_of);
-        let tilemap =
-            |(place, (key, quads)): (usize, (Option<(ImageId, URect, UVec2)>, Vec<Quad>))| {
-                let (image, page, tile_size) = key?;
-                let material = self
-                    .materials
-                    .get(self.textures.cut(spawned.images.get(image)?, page), tint(layer.style));
-                // Rises towards 1 without needing the number of groups.
-                let z = art_z(index, place as f32 / (place as f32 + 64.0));
-                let slots = quads.iter().map(|quad| Slot::new(quad, page, area)).collect();
-                Some(Tilemap { frame: Frame { material, tile_size, area, z }, slots })
+        let mut tilemaps = Vec::new();
+        for (place, (kind, quads)) in
+            batches(&list.quads, area, layer.geometry, kind).into_iter().enumerate()
+        {
+            let (Some((page, tile_size, _)), Some(first)) = (kind, quads.first()) else { continue };
+            let Some(texture) = self.textures.get(
+                &spawned.images,
+                &Surface::Picture(page),
+                tilewright_level::Color::WHITE,
+            ) else {
+                continue;
             };
-        groups.into_iter().enumerate().filter_map(tilemap).collect()
+            let style = QuadStyle {
+                tint: tint(layer.style).to_vec4(),
+                size: size_of(first) / 256.0,
+                repeat: first.repeat.into(),
+            };
+            // Rises towards 1 without needing the number of groups.
+            let z = art_z(index, place as f32 / (place as f32 + 64.0));
+            let frame = Frame {
+                layer: parent,
+                material: self.materials.get(texture, style),
+                tile_size,
+                area,
+                z,
+            };
+            tilemaps.push(Tilemap {
+                frame,
+                slots: quads.iter().map(|quad| Slot::new(quad, page, area)).collect(),
+            });
+        }
+        tilemaps
     }
 
     fn update(&mut self, tilemap: Entity, old: &[Slot], new: &[Slot]) {
@@ -179,7 +202,7 @@ impl ChunkDrawer<'_, '_> {
         }
     }
 
-    fn spawn(&mut self, root: Entity, Tilemap { frame, slots }: &Tilemap) -> Entity {
+    fn spawn(&mut self, Tilemap { frame, slots }: &Tilemap) -> Entity {
         let size = UVec2::new(SLOTS_IN_A_ROW, (slots.len() as u32).div_ceil(SLOTS_IN_A_ROW));
         let bundle = MaterialTilemapBundle {
             material: frame.material.clone().into(),
@@ -193,7 +216,7 @@ impl ChunkDrawer<'_, '_> {
             frustum_culling: FrustumCulling(false),
             ..default()
         };
-        let tilemap = self.commands.spawn((bundle, ChildOf(root))).id();
+        let tilemap = self.commands.spawn((bundle, ChildOf(frame.layer))).id();
         let tile = |(slot, place): (&Slot, u32)| {
             let (texture_index, flip, color) = slot.components();
             let position = TilePos::new(place % SLOTS_IN_A_ROW, place / SLOTS_IN_A_ROW);

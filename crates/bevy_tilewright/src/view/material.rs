@@ -10,14 +10,16 @@ use bevy::{
     render::{
         RenderApp,
         render_resource::{
-            AsBindGroup, BlendState, Extent3d, RenderPipelineDescriptor, TextureDimension,
-            TextureFormat, TextureUsages,
+            AsBindGroup, BlendState, Extent3d, RenderPipelineDescriptor, ShaderType,
+            TextureDimension, TextureFormat, TextureUsages,
         },
     },
     shader::ShaderRef,
 };
 use bevy_ecs_tilemap::prelude::*;
 use rustc_hash::FxHashMap;
+
+use crate::textures::is_shared;
 
 const SHADER: &str = "embedded://bevy_tilewright/view/tiles.wgsl";
 /// A material waits a frame for its texture when the renderer prepares it first.
@@ -40,9 +42,16 @@ pub(super) fn plugin(app: &mut App) {
 pub(super) struct TileMaterial {
     #[texture(0)]
     page: Handle<Image>,
-    /// Linear.
     #[uniform(1)]
-    tint: Vec4,
+    style: QuadStyle,
+}
+
+/// What the quads of a tilemap share. See `tiles.wgsl`.
+#[derive(ShaderType, Clone, Copy, Debug, Default)]
+pub(super) struct QuadStyle {
+    pub tint: Vec4,
+    pub size: Vec2,
+    pub repeat: Vec2,
 }
 
 impl MaterialTilemap for TileMaterial {
@@ -72,7 +81,7 @@ impl MaterialTilemap for TileMaterial {
 struct Cache {
     /// Stands in for the texture that the crate insists on.
     placeholder: Handle<Image>,
-    by_look: FxHashMap<(AssetId<Image>, [u32; 4]), Handle<TileMaterial>>,
+    by_look: FxHashMap<(AssetId<Image>, [[u32; 4]; 2]), Handle<TileMaterial>>,
     /// Frames until the renderer surely has each new material.
     preparing: FxHashMap<AssetId<TileMaterial>, u32>,
 }
@@ -98,10 +107,7 @@ impl FromWorld for Cache {
 
 fn age_materials(mut cache: ResMut<Cache>) {
     let Cache { by_look, preparing, .. } = &mut *cache;
-    by_look.retain(|_, handle| {
-        preparing.contains_key(&handle.id())
-            || matches!(handle, Handle::Strong(users) if std::sync::Arc::strong_count(users) > 1)
-    });
+    by_look.retain(|_, handle| preparing.contains_key(&handle.id()) || is_shared(handle));
     preparing.retain(|_, frames| {
         *frames -= 1;
         *frames > 0
@@ -115,12 +121,15 @@ pub(super) struct Materials<'w> {
 }
 
 impl Materials<'_> {
-    pub(super) fn get(&mut self, page: Handle<Image>, tint: Srgba) -> Handle<TileMaterial> {
+    pub(super) fn get(&mut self, page: Handle<Image>, style: QuadStyle) -> Handle<TileMaterial> {
         let Cache { by_look, preparing, .. } = &mut *self.cache;
-        let look = (page.id(), tint.to_f32_array().map(f32::to_bits));
+        let look = (
+            page.id(),
+            [style.tint, (style.size, style.repeat).into()]
+                .map(|numbers| numbers.to_array().map(f32::to_bits)),
+        );
         let make = || {
-            let handle =
-                self.assets.add(TileMaterial { page, tint: LinearRgba::from(tint).to_vec4() });
+            let handle = self.assets.add(TileMaterial { page, style });
             preparing.insert(handle.id(), FRAMES_TO_PREPARE);
             handle
         };

@@ -2,52 +2,83 @@
 
 #import bevy_ecs_tilemap::common::{VertexInput, mesh, tilemap_data}
 #import bevy_sprite::mesh2d_view_bindings::view
-#import bevy_render::color_operations::linear_to_srgb
+#import bevy_render::color_operations::{linear_to_srgb, srgb_to_linear}
 
 const PAGE_SIDE: u32 = 4096u;
+const SIXTH: f32 = 1.04719755;
+// A pixel on the edge between two texels takes the earlier one, as in the software renderer.
+const EDGE_BIAS: f32 = 0.002;
+
+struct Style {
+    // In sRGB.
+    tint: vec4<f32>,
+    // The size of a quad in the layer's pixels.
+    size: vec2<f32>,
+    // 1 along an axis that repeats.
+    repeat: vec2<f32>,
+}
 
 @group(3) @binding(0) var page: texture_2d<f32>;
-@group(3) @binding(1) var<uniform> tint: vec4<f32>;
+@group(3) @binding(1) var<uniform> style: Style;
 
 struct Varyings {
     @builtin(position) position: vec4<f32>,
-    // In pixels, from the tile's top left in the page.
+    // In texels, from the picture's top left.
     @location(0) inside: vec2<f32>,
     @location(1) @interpolate(flat) first_texel: vec2<u32>,
     @location(2) @interpolate(flat) opacity: f32,
+    @location(3) @interpolate(flat) turn: f32,
 }
 
 @vertex
 fn vertex(in: VertexInput) -> Varyings {
     let flips = u32(in.uv.y);
     let mirrored = vec2((flips & 1u) != 0u, (flips & 2u) != 0u);
-    let transposed = (flips & 4u) != 0u;
-    let size = select(tilemap_data.tile_size, tilemap_data.tile_size.yx, transposed);
+    let turn = in.color.b;
 
+    // The box around the quad, cut off at the chunk.
     let corner = vec2(f32((in.v_index & 2u) != 0u), f32(((in.v_index + 1u) & 2u) != 0u));
-    let pixel = clamp(in.color.xy + corner * size, vec2(0.0), tilemap_data.grid_size);
-    let drawn = pixel - in.color.xy;
-    let unmirrored = select(drawn, size - drawn, mirrored);
+    var pixel = in.color.xy + corner * style.size;
+    if turn != 0.0 {
+        pixel = in.color.xy + style.size / 2.0 + (corner - 0.5) * length(style.size);
+    }
+    pixel = select(pixel, corner * tilemap_data.grid_size, style.repeat != vec2(0.0));
+    pixel = clamp(pixel, vec2(0.0), tilemap_data.grid_size);
+
+    var drawn = pixel - EDGE_BIAS - in.color.xy;
+    if turn != 0.0 {
+        let back = vec2(cos(turn * SIXTH), -sin(turn * SIXTH));
+        drawn = mat2x2(back, vec2(-back.y, back.x)) * (drawn - style.size / 2.0) + style.size / 2.0;
+    }
+    let share = select(drawn, style.size - drawn, mirrored) / style.size;
 
     var out: Varyings;
     out.position = view.clip_from_world * (mesh.model * vec4(pixel.x, -pixel.y, 0.0, 1.0));
-    out.inside = select(unmirrored, unmirrored.yx, transposed);
+    out.inside = select(share, share.yx, (flips & 4u) != 0u) * tilemap_data.tile_size;
     out.first_texel = vec2(u32(in.uv.x) % PAGE_SIDE, u32(in.uv.x) / PAGE_SIDE);
     out.opacity = in.color.a;
+    out.turn = turn;
     return out;
 }
 
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4<f32> {
+    let size = tilemap_data.tile_size;
+    let inside = in.inside - floor(in.inside / size) * size * style.repeat;
     // Never a neighbouring tile's texel, so there are no seams at any zoom.
-    let texel = in.first_texel + vec2<u32>(clamp(in.inside, vec2(0.0), tilemap_data.tile_size - 1.0));
-    if any(texel >= textureDimensions(page)) {
+    let texel = in.first_texel + vec2<u32>(clamp(inside, vec2(0.0), size - 1.0));
+    let beside = in.turn != 0.0 && (any(inside < vec2(0.0)) || any(inside >= size));
+    if beside || any(texel >= textureDimensions(page)) {
         discard;
     }
-    let color = textureLoad(page, texel, 0) * tint;
+    var color = textureLoad(page, texel, 0);
+    color.a *= style.tint.a * in.opacity;
 #ifdef SRGB_OUTPUT
-    return vec4(linear_to_srgb(color.rgb), color.a * in.opacity);
+    return vec4(linear_to_srgb(color.rgb) * style.tint.rgb, color.a);
 #else
-    return vec4(color.rgb, color.a * in.opacity);
+    if any(style.tint.rgb != vec3(1.0)) {
+        return vec4(srgb_to_linear(linear_to_srgb(color.rgb) * style.tint.rgb), color.a);
+    }
+    return color;
 #endif
 }

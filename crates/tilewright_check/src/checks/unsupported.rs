@@ -1,37 +1,57 @@
-use glam::Vec2;
-use tilewright_level::{Code, Content, Diagnostic, Layer, Level, Location, Orientation, Shape};
+use tilewright_draw::{MAX_QUAD_SIDE, MAX_SURFACE_PIXELS, font_suits};
+use tilewright_level::{Art, Code, Diagnostic, Fit, Layer, Level, Location, Object, Shape};
 
-/// Names what the game reads but will not draw as the editor does.
-pub(super) fn check(level: &Level) -> Vec<Diagnostic> {
-    let orientation = level.header.orientation;
-    if orientation != Orientation::Orthogonal {
-        let message = format!(
-            "the level is {}, and the game draws only orthogonal levels",
-            orientation.name()
-        );
-        return vec![Diagnostic::new(Code::Unsupported, Location::of_level(level), message)];
-    }
-    let shown = level
-        .layers
-        .iter()
-        .filter(|layer| layer.style.visible && !matches!(layer.content, Content::Group));
-    let warn = |layer, message| {
-        Diagnostic::new(Code::Unsupported, Location::of_layer(&level.header.name, layer), message)
+/// Names what is read but will not be drawn as the editor draws it.
+pub(super) fn check(level: &Level) -> impl Iterator<Item = Diagnostic> {
+    let tilesets = &level.definitions.tilesets;
+    let is_huge = |tileset: usize, id| {
+        tilesets[tileset]
+            .picture(id)
+            .is_some_and(|picture| picture.size.max_element() > MAX_QUAD_SIDE)
     };
-    shown.flat_map(|layer| shortcomings(layer).map(move |message| warn(layer, message))).collect()
+    let any_huge = (0..tilesets.len())
+        .any(|index| tilesets[index].tiles.keys().chain(&[0]).any(|&id| is_huge(index, id)));
+    level.layers.iter().filter(|layer| layer.style.visible).flat_map(move |layer| {
+        let tiles =
+            layer.cells().filter(|_| any_huge).into_iter().flat_map(|cells| cells.all_tiles());
+        let huge = tiles
+            .filter(|(_, tile)| is_huge(tile.tileset(), tile.id()))
+            .map(|(cell, _)| cell)
+            .min_by_key(|cell| (cell.y, cell.x));
+        let huge = huge.map(|cell| {
+            Diagnostic::new(
+                Code::Unsupported,
+                Location::of_cell(&level.header.name, layer, cell),
+                format!("the game cuts this tile off at {MAX_QUAD_SIDE} pixels"),
+            )
+            .with_help("place it as an object, or on an image layer")
+        });
+        huge.into_iter().chain(first_odd_object(level, layer))
+    })
 }
 
-fn shortcomings(layer: &Layer) -> impl Iterator<Item = &'static str> {
-    let repeats = matches!(&layer.content, Content::Image(image) if image.repeat.any());
-    let has_text = layer
-        .objects()
-        .iter()
-        .any(|object| object.visible && matches!(object.shape, Shape::Text(_)));
-    [
-        (layer.style.parallax != Vec2::ONE, "the layer scrolls with the level, without parallax"),
-        (repeats, "the layer's image is drawn once, not repeated"),
-        (has_text, "the layer's text objects are not drawn"),
-    ]
-    .into_iter()
-    .filter_map(|(applies, message)| applies.then_some(message))
+fn first_odd_object(level: &Level, layer: &Layer) -> Option<Diagnostic> {
+    layer.objects().iter().filter(|object| object.visible).find_map(|object| {
+        let message = shortcoming(object)?;
+        Some(Diagnostic::new(
+            Code::Unsupported,
+            Location::of_object(&level.header.name, layer, object.position, &object.source),
+            message,
+        ))
+    })
+}
+
+fn shortcoming(object: &Object) -> Option<String> {
+    let too_large = object.size.ceil().as_dvec2().element_product() > MAX_SURFACE_PIXELS as f64;
+    match (&object.shape, object.art) {
+        (Shape::Text(_), _) | (_, Some(Art::Picture(_, Fit::Tiled(_)))) if too_large => {
+            Some(format!(
+                "the object is not drawn, because it covers more than {MAX_SURFACE_PIXELS} pixels"
+            ))
+        }
+        (Shape::Text(text), _) if !font_suits(text) => {
+            Some(format!("the text is drawn in DejaVu Sans, not in `{}`", text.font_family))
+        }
+        _ => None,
+    }
 }

@@ -1,14 +1,16 @@
 use glam::{I64Vec2, UVec2, Vec2};
 use rustc_hash::FxHashMap;
+use serde::Deserialize;
 use tilewright_level::{
-    Diagnostic, Enumeration, Fit, ImageId, KeyMaker, Legend, LegendEntry, Located, Picture, Role,
-    Sheet, Source, Tile, TileInfo, Tileset, Value,
+    Diagnostic, Enumeration, ImageId, KeyMaker, Legend, LegendEntry, Located, Picture, Role, Sheet,
+    Source, Tile, TileInfo, Tileset, Value,
 };
 
-use super::{fields, json};
+use super::{fields, json, mend};
 use crate::{
     Files,
     importer::{ImageUse, Importer},
+    json::parse,
     limits,
     paths::resolve,
     text::Lines,
@@ -19,7 +21,7 @@ use crate::{
 pub(super) struct Lookup {
     pub tilesets: FxHashMap<i64, usize>,
     pub layers: FxHashMap<i64, LayerDef>,
-    pub entities: FxHashMap<i64, EntityLook>,
+    pub entities: FxHashMap<i64, json::EntityDef>,
     images: FxHashMap<i64, ImageId>,
 }
 
@@ -28,14 +30,8 @@ pub(super) struct LayerDef {
     pub legend: Option<usize>,
     /// 0 moves with the level, and 1 stays on the screen.
     pub parallax_factor: Vec2,
+    pub parallax_scaling: bool,
     pub tile_pivot: Vec2,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct EntityLook {
-    /// Absent for a tile render mode that the model lacks.
-    pub fit: Option<Fit>,
-    pub opacity: f32,
 }
 
 impl Lookup {
@@ -59,26 +55,13 @@ pub(super) async fn read(
     lines: &mut Lines<'_>,
 ) -> Result<Lookup, Diagnostic> {
     let mut lookup = Lookup::default();
-    for raw in &defs.layers {
-        let layer: json::LayerDef = json::parse(raw.get(), lines)?;
-        let legends = &mut importer.definitions.legends;
-        let legend = (!layer.int_grid_values.is_empty()).then(|| {
-            legends.push(Located { value: legend(&layer), source: lines.of(raw.get()) });
-            legends.len() - 1
-        });
-        let parallax_factor = Vec2::new(layer.parallax_factor_x, layer.parallax_factor_y);
-        let tile_pivot =
-            Vec2::new(layer.tile_pivot_x, layer.tile_pivot_y).clamp(Vec2::ZERO, Vec2::ONE);
-        lookup.layers.insert(layer.uid, LayerDef { legend, parallax_factor, tile_pivot });
-    }
-
     let mut keys = KeyMaker::default();
     for (index, raw) in defs.tilesets.iter().enumerate() {
         let source = lines.of(raw.get());
         if index == Tile::MAX_TILESETS {
             return Err(limits::exceeded(&source, "the number of tilesets", Tile::MAX_TILESETS));
         }
-        let parsed: ldtk_rust::TilesetDefinition = json::parse(raw.get(), lines)?;
+        let parsed = mend::tileset(raw, lines)?;
         let mut image = None;
         if let Some(path) = &parsed.rel_path {
             let (path, declared_size) =
@@ -87,6 +70,7 @@ pub(super) async fn read(
                 importer
                     .image(&ImageUse {
                         path,
+                        embedded: None,
                         declared_size,
                         color_key: None,
                         source: source.clone(),
@@ -100,34 +84,50 @@ pub(super) async fn read(
         importer.definitions.tilesets.push(Located { value, source });
     }
 
-    for entity in &defs.entities {
-        let fit = match entity.tile_render_mode.as_str() {
-            "Stretch" => Some(Fit::Stretch),
-            "FitInside" => Some(Fit::Inside),
-            "FullSizeUncropped" => Some(Fit::Original),
-            _ => None,
-        };
-        lookup.entities.insert(
-            entity.uid,
-            EntityLook { fit, opacity: entity.tile_opacity.unwrap_or(1.0).clamp(0.0, 1.0) },
+    for raw in &defs.layers {
+        let layer: json::LayerDef = parse(raw.get(), lines)?;
+        let legends = &mut importer.definitions.legends;
+        let legend = (!layer.int_grid_values.is_empty()).then(|| {
+            legends.push(Located { value: legend(&layer, &lookup), source: lines.of(raw.get()) });
+            legends.len() - 1
+        });
+        let parallax_factor = Vec2::new(layer.parallax_factor_x, layer.parallax_factor_y);
+        let tile_pivot =
+            Vec2::new(layer.tile_pivot_x, layer.tile_pivot_y).clamp(Vec2::ZERO, Vec2::ONE);
+        lookup.layers.insert(
+            layer.uid,
+            LayerDef {
+                legend,
+                parallax_factor,
+                parallax_scaling: layer.parallax_scaling,
+                tile_pivot,
+            },
         );
     }
 
-    importer.definitions.enums.extend(defs.enums.iter().chain(&defs.external_enums).map(
-        |parsed| Enumeration {
-            name: parsed.identifier.clone(),
-            members: parsed.values.iter().map(|value| value.id.clone()).collect(),
-        },
-    ));
+    lookup.entities.extend(defs.entities.iter().map(|entity| (entity.uid, entity.clone())));
+    for raw in defs.enums.iter().chain(&defs.external_enums) {
+        let parsed = mend::enumeration(raw, lines)?;
+        let members = parsed.values.into_iter().map(|value| value.id).collect();
+        importer.definitions.enums.push(Enumeration { name: parsed.identifier, members });
+    }
     Ok(lookup)
 }
 
-fn legend(layer: &json::LayerDef) -> Legend {
-    let entries = layer.int_grid_values.iter().map(|entry| {
+fn legend(layer: &json::LayerDef, lookup: &Lookup) -> Legend {
+    let entries = (1..).zip(&layer.int_grid_values).map(|(place, entry)| {
         let roles = entry.identifier.iter().map(|name| Role::new(name)).collect();
-        (entry.value, LegendEntry { roles, color: fields::color(&entry.color) })
+        let picture = entry
+            .tile
+            .as_ref()
+            .and_then(|rect| lookup.picture(&Deserialize::deserialize(rect).ok()?));
+        (
+            entry.value.unwrap_or(place),
+            LegendEntry { roles, color: fields::color(&entry.color), picture },
+        )
     });
-    Legend { name: layer.identifier.clone(), entries: entries.collect() }
+    let bare = layer.tileset_def_uid.or(layer.auto_tileset_def_uid).is_none();
+    Legend { name: layer.identifier.clone(), bare, entries: entries.collect() }
 }
 
 fn tileset(

@@ -1,10 +1,10 @@
 use glam::Vec2;
 use serde_json::value::RawValue;
 use tilewright_level::{
-    Art, Code, Diagnostic, Fit, KeyMaker, Layer, Located, Location, Object, Shape,
+    Art, Code, Color, Diagnostic, Fit, KeyMaker, Layer, Located, Location, Object, Shape,
 };
 
-use super::{json, layers::Reader};
+use super::{fields, json::EntityDef, layers::Reader, mend};
 use crate::text::Lines;
 
 pub(super) fn convert(
@@ -14,8 +14,8 @@ pub(super) fn convert(
     keys: &mut KeyMaker,
     lines: &mut Lines,
 ) -> Result<Located<Object>, Diagnostic> {
-    let source = lines.of(raw.get());
-    let entity: ldtk_rust::EntityInstance = json::parse(raw.get(), lines)?;
+    let (source, lookup) = (lines.of(raw.get()), reader.fields.lookup);
+    let entity = mend::entity(raw, lines, |uid| lookup.entities.get(&uid))?;
     let (&[x, y], &[pivot_x, pivot_y]) = (entity.px.as_slice(), entity.pivot.as_slice()) else {
         return Err(Diagnostic::new(
             Code::Syntax,
@@ -24,45 +24,63 @@ pub(super) fn convert(
         ));
     };
     let position = Vec2::new(x as f32, y as f32);
-    let size = Vec2::new(entity.width as f32, entity.height as f32);
-    let look = reader.fields.lookup.entities.get(&entity.def_uid);
-    let picture = entity.tile.as_ref().and_then(|rect| reader.fields.lookup.picture(rect));
-    let fit = look.and_then(|look| look.fit);
-    let key = keys.next(&entity.iid);
+    let undefined = EntityDef::default();
+    let definition = lookup.entities.get(&entity.def_uid).unwrap_or(&undefined);
+    let picture = entity.tile.as_ref().and_then(|rect| lookup.picture(rect));
+    let key = keys.next(&if entity.iid.is_empty() {
+        format!("name:{}", entity.identifier)
+    } else {
+        entity.iid.clone()
+    });
 
-    let mut warn = |code, message| {
-        let cell = layer.geometry.cell_at(position + layer.geometry.offset);
-        let at =
-            Location { line: source.line, ..Location::of_cell(&reader.header.name, layer, cell) };
-        reader.diagnostics.push(Diagnostic::new(code, at, message));
-    };
-    if key.is_repeat() {
-        warn(Code::DuplicateId, format!("an earlier entity has the iid {} too", key.id()));
+    let here = Location::of_object(&reader.header.name, layer, position, &source);
+    if key.is_repeat() && !entity.iid.is_empty() {
+        reader.diagnostics.push(Diagnostic::new(
+            Code::DuplicateId,
+            here.clone(),
+            format!("an earlier entity has the iid {} too", key.id()),
+        ));
     }
-    if fit.is_none() && picture.is_some_and(|picture| picture.size.as_vec2() != size) {
-        warn(
-            Code::Unsupported,
-            format!(
-                "the tile of `{}` is stretched, not repeated, sliced or cropped",
-                entity.identifier
-            ),
-        );
+    if let Some(rect) = entity.tile.as_ref().filter(|_| picture.is_none() && layer.style.visible) {
+        reader.note_lacking_image(rect.tileset_uid, here);
     }
 
     let value = Object {
         key,
         name: String::new(),
         position,
-        size,
-        pivot: Vec2::new(pivot_x as f32, pivot_y as f32).clamp(Vec2::ZERO, Vec2::ONE),
+        size: Vec2::new(entity.width as f32, entity.height as f32),
+        pivot: Vec2::new(pivot_x as f32, pivot_y as f32).clamp(Vec2::splat(-1e3), Vec2::splat(1e3)),
         rotation: 0.0,
         visible: true,
-        opacity: look.map_or(1.0, |look| look.opacity),
-        shape: Shape::Rectangle,
-        art: picture.map(|picture| Art::Picture(picture, fit.unwrap_or(Fit::Stretch))),
+        opacity: definition
+            .tile_opacity
+            .filter(|_| picture.is_some())
+            .unwrap_or(1.0)
+            .clamp(0.0, 1.0),
+        shape: if definition.render_mode == "Ellipse" { Shape::Ellipse } else { Shape::Rectangle },
+        color: fields::color(&entity.smart_color)
+            .or_else(|| fields::color(&definition.color))
+            .unwrap_or(Color::WHITE),
+        art: picture.map(|picture| Art::Picture(picture, fit(definition))),
         properties: reader.fields.convert(&entity.field_instances, &source),
         class: entity.identifier,
         tags: entity.tags,
     };
     Ok(Located { value, source })
+}
+
+fn fit(definition: &EntityDef) -> Fit {
+    match definition.tile_render_mode.as_str() {
+        "FitInside" => Fit::Inside,
+        "Cover" => Fit::Cover,
+        "FullSizeUncropped" => Fit::Original,
+        // `Crop` is its name before 0.8.
+        "FullSizeCropped" | "Crop" => Fit::Cropped,
+        "Repeat" => Fit::Tiled([0; 4]),
+        "NineSlice" => {
+            Fit::Tiled(definition.nine_slice_borders.as_slice().try_into().unwrap_or_default())
+        }
+        _ => Fit::Stretch,
+    }
 }

@@ -4,31 +4,6 @@
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
-use tilewright_level::{Code, Diagnostic};
-
-use crate::text::Lines;
-
-/// Parses a slice of the file that `lines` counts in.
-pub(super) fn parse<'a, T: Deserialize<'a>>(
-    part: &'a str,
-    lines: &mut Lines,
-) -> Result<T, Diagnostic> {
-    serde_json::from_str(part).map_err(|error| {
-        let start = lines.of(part);
-        let at = start.at_line(start.line.unwrap_or(1) + (error.line() as u32).saturating_sub(1));
-        let full = error.to_string();
-        let cause = full.rsplit_once(" at line ").map_or(full.as_str(), |(cause, _)| cause);
-        let message = match error.classify() {
-            serde_json::error::Category::Eof => "the file ends too early".to_owned(),
-            serde_json::error::Category::Data => {
-                format!("the JSON is not as LDtk writes it: {cause}")
-            }
-            _ => format!("the JSON is malformed: {cause}"),
-        };
-        Diagnostic::new(Code::Syntax, &at, message)
-            .with_help("save the project again from LDtk, or restore it from version control")
-    })
-}
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -43,13 +18,17 @@ pub(super) struct Project<'a> {
     pub default_grid_size: i64,
     #[serde(borrow)]
     pub defs: Defs<'a>,
+    pub world_layout: Option<String>,
     pub levels: Vec<Level<'a>>,
     #[serde(default)]
     pub worlds: Vec<World<'a>>,
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub(super) struct World<'a> {
+    pub identifier: String,
+    pub world_layout: Option<String>,
     #[serde(borrow)]
     pub levels: Vec<Level<'a>>,
 }
@@ -61,8 +40,10 @@ pub(super) struct Defs<'a> {
     pub layers: Vec<&'a RawValue>,
     pub tilesets: Vec<&'a RawValue>,
     pub entities: Vec<EntityDef>,
-    pub enums: Vec<ldtk_rust::EnumDefinition>,
-    pub external_enums: Vec<ldtk_rust::EnumDefinition>,
+    #[serde(default)]
+    pub enums: Vec<&'a RawValue>,
+    #[serde(default)]
+    pub external_enums: Vec<&'a RawValue>,
 }
 
 #[derive(Deserialize)]
@@ -77,6 +58,11 @@ pub(super) struct LayerDef {
     #[serde(default)]
     pub parallax_factor_y: f32,
     #[serde(default)]
+    pub parallax_scaling: bool,
+    /// An IntGrid with a tileset is an auto layer. Before 1.2 it has a field of its own.
+    pub tileset_def_uid: Option<i64>,
+    pub auto_tileset_def_uid: Option<i64>,
+    #[serde(default)]
     pub tile_pivot_x: f32,
     #[serde(default)]
     pub tile_pivot_y: f32,
@@ -84,18 +70,27 @@ pub(super) struct LayerDef {
 
 #[derive(Deserialize)]
 pub(super) struct IntGridValue {
-    pub value: u32,
+    /// Before 0.8, values count from 1 in the order of the list.
+    pub value: Option<u32>,
     pub identifier: Option<String>,
+    #[serde(default)]
     pub color: String,
+    pub tile: Option<serde_json::Value>,
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Deserialize, Clone, Default)]
+#[serde(default, rename_all = "camelCase")]
 pub(super) struct EntityDef {
     pub uid: i64,
-    #[serde(default)]
+    pub width: i64,
+    pub height: i64,
+    pub pivot_x: f64,
+    pub pivot_y: f64,
+    pub color: String,
+    pub render_mode: String,
     pub tile_render_mode: String,
     pub tile_opacity: Option<f32>,
+    pub nine_slice_borders: Vec<u32>,
 }
 
 #[derive(Deserialize)]
@@ -103,7 +98,10 @@ pub(super) struct EntityDef {
 pub(super) struct Level<'a> {
     #[serde(borrow)]
     pub identifier: &'a RawValue,
-    pub iid: String,
+    /// Absent before 0.10.
+    pub iid: Option<String>,
+    #[serde(default)]
+    pub uid: i64,
     pub px_wid: u32,
     pub px_hei: u32,
     pub world_x: i32,
@@ -118,9 +116,9 @@ pub(super) struct Level<'a> {
     pub bg_placement: Option<BackgroundPlacement>,
     pub external_rel_path: Option<String>,
     #[serde(default)]
-    pub field_instances: Vec<ldtk_rust::FieldInstance>,
+    pub field_instances: Vec<&'a RawValue>,
     #[serde(default, rename = "__neighbours")]
-    pub neighbours: Vec<ldtk_rust::NeighbourLevel>,
+    pub neighbours: Vec<&'a RawValue>,
     /// Top first. Absent when the level has a file of its own.
     pub layer_instances: Option<Vec<Layer<'a>>>,
 }
@@ -155,7 +153,10 @@ pub(super) struct Layer<'a> {
     #[serde(rename = "__tilesetDefUid")]
     pub tileset_uid: Option<i64>,
     pub layer_def_uid: i64,
-    pub visible: bool,
+    pub visible: Option<bool>,
+    /// The values before 0.8.
+    #[serde(default)]
+    pub int_grid: Vec<OldValue>,
     #[serde(default)]
     pub int_grid_csv: Vec<u32>,
     #[serde(default)]
@@ -187,4 +188,12 @@ pub(super) struct Tile {
 
 fn opaque() -> f32 {
     1.0
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct OldValue {
+    pub coord_id: u32,
+    /// From 0, or -1 for an empty cell.
+    pub v: i32,
 }

@@ -1,7 +1,7 @@
 use glam::{BVec2, IVec2, UVec2, Vec2};
 use tilewright_level::{
     Cells, Code, Content, Definitions, Diagnostic, Geometry, Grid, ImageId, ImageLayer, IntGrid,
-    Key, KeyMaker, Layer, LevelHeader, Location, ObjectOrder, Objects, Picture, Style,
+    Key, KeyMaker, Layer, LevelHeader, Location, ObjectOrder, Objects, Parallax, Picture, Style,
 };
 
 use super::{
@@ -11,7 +11,7 @@ use super::{
     json::{self, LayerKind},
     tiles,
 };
-use crate::{bad_tiles::BadTiles, limits, text::Lines};
+use crate::{bad_tiles::BadTiles, json::parse, limits, text::Lines};
 
 /// Turns one level's layers into the model's.
 pub(super) struct Reader<'a> {
@@ -19,6 +19,8 @@ pub(super) struct Reader<'a> {
     pub definitions: &'a Definitions,
     pub fields: Fields<'a>,
     pub diagnostics: &'a mut Vec<Diagnostic>,
+    /// The uids of the tilesets without an image that the level has been warned of.
+    pub lacking_images: Vec<i64>,
 }
 
 impl Reader<'_> {
@@ -32,12 +34,12 @@ impl Reader<'_> {
         let mut layers = Vec::new();
         for parsed in level.layer_instances.iter().flatten() {
             let source = lines.of(parsed.identifier.get());
-            let name: String = json::parse(parsed.identifier.get(), lines)?;
+            let name: String = parse(parsed.identifier.get(), lines)?;
             let definition =
                 self.fields.lookup.layers.get(&parsed.layer_def_uid).copied().unwrap_or_default();
             let geometry = Geometry {
-                cell_size: UVec2::splat(limits::tile_side(parsed.grid_size, &source)?),
                 offset: IVec2::new(parsed.offset_x, parsed.offset_y).as_vec2(),
+                ..Geometry::new(UVec2::splat(limits::tile_side(parsed.grid_size, &source)?))
             };
             let mut layer = Layer::new(
                 layer_keys.next(&parsed.layer_def_uid.to_string()),
@@ -47,9 +49,10 @@ impl Reader<'_> {
                 source,
             );
             layer.style = Style {
-                visible: parsed.visible,
+                visible: parsed.visible.unwrap_or(true),
                 opacity: parsed.opacity.clamp(0.0, 1.0),
-                parallax: Vec2::ONE - definition.parallax_factor,
+                parallax: self.parallax(definition),
+                clip: Some(self.header.bounds),
                 ..Style::default()
             };
             layer.content = if parsed.kind == LayerKind::Entities {
@@ -71,13 +74,39 @@ impl Reader<'_> {
         Ok(layers)
     }
 
+    /// A layer that is not scaled is in its place when the view is on the level's middle.
+    fn parallax(&self, definition: LayerDef) -> Parallax {
+        let factor = Vec2::ONE - definition.parallax_factor;
+        match definition.parallax_scaling {
+            true => Parallax { factor, origin: Vec2::ZERO, scale: factor.x.max(0.01) },
+            false => Parallax { factor, origin: self.header.bounds.center(), scale: 1.0 },
+        }
+    }
+
+    /// Warns, once for each level, that a tileset without an image is in use.
+    pub(super) fn note_lacking_image(&mut self, uid: i64, at: Location) {
+        let Some(&index) =
+            self.fields.lookup.tilesets.get(&uid).filter(|_| !self.lacking_images.contains(&uid))
+        else {
+            return;
+        };
+        self.lacking_images.push(uid);
+        let message = format!(
+            "tiles of `{}` are not drawn, because it has no image file",
+            self.definitions.tilesets[index].name
+        );
+        let help = "LDtk's built-in icons are not saved with a project; use a tileset of your own for what the game should show";
+        self.diagnostics.push(Diagnostic::new(Code::Unsupported, at, message).with_help(help));
+    }
+
     fn cells(
         &mut self,
         parsed: &json::Layer,
         definition: LayerDef,
         layer: &Layer,
     ) -> Result<Cells, Diagnostic> {
-        let whole_layer = || Location::of_layer(&self.header.name, layer);
+        let header = self.header;
+        let whole_layer = || Location::of_layer(&header.name, layer);
         let mut cells = Cells { tile_anchor: definition.tile_pivot, ..Cells::default() };
         if let (LayerKind::IntGrid, Some(legend)) = (parsed.kind, definition.legend) {
             let (needed, found) =
@@ -92,6 +121,16 @@ impl Reader<'_> {
             let mut grid = Grid::default();
             for (y, row) in parsed.int_grid_csv.chunks(parsed.columns.max(1) as usize).enumerate() {
                 grid.set_row(IVec2::new(0, y as i32), row);
+            }
+            for old in parsed.int_grid.iter().filter(|_| found == 0) {
+                let cell = UVec2::new(
+                    old.coord_id % parsed.columns.max(1),
+                    old.coord_id / parsed.columns.max(1),
+                );
+                grid.set(
+                    cell.min(UVec2::splat(limits::COORDINATE)).as_ivec2(),
+                    old.v.saturating_add(1).max(0) as u32,
+                );
             }
             cells.values = Some(IntGrid { grid, legend });
         }
@@ -109,6 +148,12 @@ impl Reader<'_> {
                     &mut bad,
                 );
                 self.diagnostics.extend(bad.report(&self.header.name, layer));
+                let imageless = self.definitions.tilesets[index]
+                    .sheet
+                    .is_some_and(|sheet| sheet.image.is_none());
+                if imageless && layer.style.visible && cells.all_tiles().next().is_some() {
+                    self.note_lacking_image(uid, whole_layer());
+                }
             }
             None if listed.count() > 0 => {
                 let message =
@@ -133,12 +178,13 @@ impl Reader<'_> {
         }
         let repeat = BVec2::splat(level.bg_pos.as_deref() == Some("Repeat"));
         let content = Content::Image(ImageLayer { picture: Some(picture), scale, repeat });
-        Layer::new(
+        let layer = Layer::new(
             Key::new("background"),
             "background",
             geometry,
             content,
             self.header.source.clone(),
-        )
+        );
+        Layer { style: Style { clip: Some(self.header.bounds), ..Style::default() }, ..layer }
     }
 }

@@ -2,7 +2,8 @@ use glam::{BVec2, IVec2, Vec2};
 use tiled::LayerType;
 use tilewright_level::{
     Art, Cells, Code, Color, Content, Definitions, Diagnostic, Geometry, ImageId, ImageLayer,
-    KeyMaker, Layer, LevelHeader, Located, Location, Object, ObjectOrder, Objects, Picture, Style,
+    KeyMaker, Layer, LevelHeader, Located, Location, Object, ObjectOrder, Objects, Orientation,
+    Parallax, Picture, Style, Tile,
 };
 
 use super::{
@@ -10,7 +11,9 @@ use super::{
     gids::{Gids, Range},
     notes::{CellData, Document, Encoding},
     objects::{self, Template},
-    parse, properties,
+    parse,
+    properties::{self, inherit},
+    types::Types,
 };
 use crate::bad_tiles::{BadTiles, bad_tile};
 
@@ -22,6 +25,8 @@ pub(super) struct Reader<'a> {
     pub gids: &'a Gids,
     pub templates: &'a [Option<Template>],
     pub images: &'a [ImageId],
+    pub types: &'a Types,
+    pub parallax_origin: Vec2,
 }
 
 #[derive(Default)]
@@ -60,14 +65,23 @@ impl Reader<'_> {
             visible: parsed.visible,
             opacity: parsed.opacity.clamp(0.0, 1.0),
             tint: parsed.tint_color.map_or(Color::WHITE, properties::color),
-            parallax: Vec2::new(parsed.parallax_x, parsed.parallax_y),
+            parallax: Parallax {
+                factor: Vec2::new(parsed.parallax_x, parsed.parallax_y),
+                origin: self.parallax_origin,
+                scale: 1.0,
+            },
+            clip: None,
         };
-        let geometry = Geometry { cell_size: self.header.cell_size, offset };
+        let geometry = Geometry {
+            orientation: self.header.orientation,
+            cell_size: self.header.cell_size,
+            offset,
+        };
         let mut layer = Layer {
             class: parsed.user_type.clone(),
             group: group.map(|group| group.key.clone()),
             style: group.map_or(style, |group| style.inside(group.style)),
-            properties: properties::convert(&parsed.properties),
+            properties: self.types.completed(&parsed.user_type, note.properties.clone()),
             ..Layer::new(key, &parsed.name, geometry, Content::Group, note.source.clone())
         };
         let whole_layer = Location::of_layer(&self.header.name, &layer);
@@ -84,10 +98,11 @@ impl Reader<'_> {
         match parsed.layer_type() {
             LayerType::Tiles(_) => self.fill_cells(&mut layer, note.data.as_ref(), out)?,
             LayerType::Objects(objects) => {
+                let color = objects.colour.map_or(objects::PLAIN_COLOR, properties::color);
                 let list = objects
                     .object_data()
                     .iter()
-                    .filter_map(|object| self.object(object, &layer, out))
+                    .filter_map(|object| self.object(object, color, &layer, out))
                     .collect();
                 let order = match objects.draw_order {
                     tiled::DrawOrder::TopDown => ObjectOrder::TopDown,
@@ -162,41 +177,54 @@ impl Reader<'_> {
     fn object(
         &self,
         parsed: &tiled::ObjectData,
+        color: Color,
         layer: &Layer,
         out: &mut Output,
     ) -> Option<Located<Object>> {
         let note = self.document.objects.get(parsed.id() as usize)?;
         let mut object = objects::convert(parsed, note, &mut out.object_keys);
-        let cell = Geometry::new(self.header.cell_size).cell_at(object.position);
-        let here = || Location {
-            line: note.source.line,
-            ..Location::of_cell(&self.header.name, layer, cell)
-        };
+        let position = object.position;
+        object.value.color = color;
+        let here = || Location::of_object(&self.header.name, layer, position, &note.source);
         if note.id.is_some() && object.key.is_repeat() {
             let message = format!("an earlier object has id {} too", object.key.id());
             out.diagnostics.push(Diagnostic::new(Code::DuplicateId, here(), message));
         }
 
         let template = note.template.and_then(|place| self.templates.get(place)?.as_ref());
-        let inherited = || template.and_then(|template| Some((template.gid?, &template.gids)));
+        template.into_iter().for_each(|template| {
+            inherit(&mut object.value.properties, &template.object.properties)
+        });
+        let inherited =
+            || template.and_then(|template| Some((template.object.gid?, &template.gids)));
         if let Some((gid, gids)) = note.gid.map(|gid| (gid, self.gids)).or_else(inherited) {
             match gids.tile(gid, &mut Range::default(), self.definitions) {
                 Ok(None) => {}
-                Ok(Some(tile)) => {
-                    let (object, tileset) =
-                        (&mut object.value, &self.definitions.tilesets[tile.tileset()]);
-                    let natural = tileset
-                        .picture(tile.id())
-                        .map_or(Vec2::ZERO, |picture| picture.size.as_vec2());
-                    object.size = Vec2::select(object.size.cmpeq(Vec2::ZERO), natural, object.size);
-                    object.pivot = tileset.object_pivot;
-                    object.art = Some(Art::Tile(tile));
-                }
+                Ok(Some(tile)) => self.give_tile(&mut object.value, tile),
                 Err(_) => out
                     .diagnostics
                     .push(bad_tile(here(), gids.describe_unknown(gid, self.definitions))),
             }
         }
+        object.value.properties =
+            self.types.completed(&object.value.class, std::mem::take(&mut object.value.properties));
         Some(object)
+    }
+
+    fn give_tile(&self, object: &mut Object, tile: Tile) {
+        let tileset = &self.definitions.tilesets[tile.tileset()];
+        let natural =
+            tileset.picture(tile.id()).map_or(Vec2::ZERO, |picture| picture.size.as_vec2());
+        let isometric = matches!(self.header.orientation, Orientation::Isometric { .. });
+        object.size = Vec2::select(object.size.cmpeq(Vec2::ZERO), natural, object.size);
+        object.pivot =
+            tileset.object_pivot.unwrap_or(if isometric { Vec2::new(0.5, 1.0) } else { Vec2::Y });
+        object.art = Some(Art::Tile(tile));
+        if let Some(info) = self.definitions.tile_info(tile) {
+            inherit(&mut object.properties, &info.properties);
+            if object.class.is_empty() {
+                object.class.clone_from(&info.class);
+            }
+        }
     }
 }

@@ -3,7 +3,7 @@
 use std::{borrow::Cow, path::PathBuf};
 
 use rustc_hash::FxHashMap;
-use tilewright_level::{CellRect, Located, Source};
+use tilewright_level::{CellRect, Located, Properties, Source};
 
 use crate::importer::ImageUse;
 
@@ -31,6 +31,7 @@ impl Root {
 /// object are places in the lists here, which is how `tiled`'s results find their notes again.
 pub(super) struct Document<'a> {
     pub xml: Xml,
+    pub properties: Properties,
     pub tilesets: Vec<TilesetUse>,
     pub layers: Vec<LayerNote<'a>>,
     pub objects: Vec<ObjectNote>,
@@ -67,19 +68,23 @@ pub(super) struct TilesetUse {
 
 pub(super) enum TilesetBody {
     External(Located<PathBuf>),
-    Inline(InlineTileset),
+    /// The tiles for AutoMapping rules that are built into the editor.
+    BuiltIn(Source),
+    Inline(Box<InlineTileset>),
 }
 
 /// A tileset as a document of its own: inside a map, `tiled` hides the cause of its faults.
 pub(super) struct InlineTileset {
     pub xml: Xml,
     pub images: Vec<ImageUse>,
-    pub tile_sources: FxHashMap<u32, Source>,
+    pub properties: Properties,
+    pub tiles: FxHashMap<u32, Located<Properties>>,
 }
 
 pub(super) struct LayerNote<'a> {
     pub id: Option<u32>,
     pub source: Source,
+    pub properties: Properties,
     pub area: CellRect,
     pub data: Option<CellData<'a>>,
 }
@@ -88,6 +93,7 @@ pub(super) struct ObjectNote {
     pub id: Option<u32>,
     pub gid: Option<u32>,
     pub template: Option<usize>,
+    pub properties: Properties,
     pub source: Source,
 }
 

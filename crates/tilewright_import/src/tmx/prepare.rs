@@ -1,12 +1,13 @@
-//! The one pass in front of `tiled`. It lifts out cell data, tilesets and references, mends what
+//! The one pass in front of `tiled`. It lifts out cell data, properties and references, mends what
 //! the crate rejects or misreads, enforces the limits and keeps line numbers.
 
 use std::path::PathBuf;
 
+use base64::{Engine, engine::general_purpose::STANDARD};
 use glam::{IVec2, UVec2};
 use quick_xml::escape::escape;
 use rustc_hash::FxHashMap;
-use tilewright_level::{CellRect, Code, Diagnostic, Located, Source};
+use tilewright_level::{CellRect, Code, Diagnostic, Located, Properties, Source};
 
 use super::{
     element::{Element, Node, Nodes},
@@ -15,6 +16,7 @@ use super::{
         TilesetBody, TilesetUse, Xml,
     },
     properties,
+    types::Types,
 };
 use crate::{importer::ImageUse, limits, paths::resolve};
 
@@ -22,27 +24,21 @@ pub(super) fn prepare<'a>(
     text: &'a str,
     file: &Source,
     root: Root,
+    types: &Types,
 ) -> Result<Document<'a>, Diagnostic> {
-    if text.trim_start().starts_with('{') {
-        return Err(Diagnostic::new(
-            Code::UnreadableFile,
-            file,
-            format!("the {} is in Tiled's JSON format", root.tag()),
-        )
-        .with_help("save it from Tiled as XML: `.tmx`, `.tsx` or `.tx`"));
-    }
-    let mut nodes = Nodes::new(text, file);
+    let mut nodes = Nodes::new(text, file, root.tag(), types)?;
     let first = loop {
         if let Node::Open(element) = nodes.next()? {
             break element;
         }
     };
     if first.name != root.tag() {
-        let message = format!("the file holds a `<{}>`, not a `<{}>`", first.name, root.tag());
+        let message = format!("the file holds a `{}`, not a `{}`", first.name, root.tag());
         return Err(Diagnostic::new(Code::Syntax, &first.source, message));
     }
     let document = Document {
         xml: Xml::new(first.source.clone()),
+        properties: Properties::new(),
         tilesets: Vec::new(),
         layers: Vec::new(),
         objects: Vec::new(),
@@ -53,70 +49,84 @@ pub(super) fn prepare<'a>(
     let mut pass = Pass {
         nodes,
         root,
+        types,
         document,
         tileset: None,
         template_places: FxHashMap::default(),
+        embedded_images: 0,
         cells: 0,
     };
     pass.visit(first, "")?;
     Ok(pass.document)
 }
 
-struct Pass<'a> {
+struct Pass<'a, 't> {
     nodes: Nodes<'a>,
+    types: &'t Types,
     root: Root,
     document: Document<'a>,
     /// The tileset that the pass is inside.
     tileset: Option<InlineTileset>,
     template_places: FxHashMap<PathBuf, usize>,
+    embedded_images: usize,
     cells: u64,
 }
 
-impl<'a> Pass<'a> {
+impl<'a> Pass<'a, '_> {
     fn visit(&mut self, mut element: Element, parent: &str) -> Result<(), Diagnostic> {
-        refuse_infinite_numbers(&element)?;
+        mend_values(&mut element)?;
         match (parent, element.name.as_str()) {
             ("" | "map" | "template", "tileset") if self.tileset.is_none() => {
-                return self.lift_tileset(element, parent);
+                self.lift_tileset(element, parent)?
             }
-            ("layer", "data") => return self.lift_cells(&element),
+            ("layer", "data") => self.lift_cells(&element)?,
             // Nothing reads these, and `tiled` rejects their older forms.
-            (_, "wangsets" | "terraintypes") => return self.nodes.skip(),
-            (_, "image") if element.get("source").is_none_or(str::is_empty) => {
-                return self.skip_image(&element);
+            (_, "wangsets" | "terraintypes") => _ = self.nodes.finish()?,
+            (_, "image") => self.lift_image(element)?,
+            ("", "map") => {
+                element.set("version", "1");
+                self.document.properties = self.copy(&element)?;
             }
-            (_, "image") => self.note_image(&mut element)?,
-            ("", "map") => element.set("version", "1"),
             ("map" | "group", "layer" | "objectgroup" | "imagelayer" | "group") => {
-                self.note_layer(&mut element)?
+                let place = self.note_layer(&mut element)?;
+                self.document.layers[place].properties = self.copy(&element)?;
             }
-            (_, "object") => self.note_object(&mut element)?,
+            (_, "object") => {
+                let place = self.note_object(&mut element)?;
+                self.document.objects[place].properties = self.copy(&element)?;
+            }
             ("tileset", "tile") => {
+                let value = self.copy(&element)?;
                 if let (Some(tileset), Some(id)) = (&mut self.tileset, element.number("id")?) {
-                    tileset.tile_sources.insert(id, element.source.clone());
+                    tileset.tiles.insert(id, Located { value, source: element.source });
                 }
             }
-            (_, "property" | "item") => self.mend_property(&mut element),
-            _ => {}
+            _ => _ = self.copy(&element)?,
         }
-        self.copy(&element)
+        Ok(())
     }
 
-    fn copy(&mut self, element: &Element) -> Result<(), Diagnostic> {
+    /// Passes an element on to `tiled`, and returns its properties.
+    fn copy(&mut self, element: &Element) -> Result<Properties, Diagnostic> {
+        let mut properties = Properties::new();
         element.write_start(self.xml());
-        let holds_text = matches!(element.name.as_str(), "property" | "item" | "text");
-        loop {
-            match self.nodes.next()? {
-                Node::Open(child) => self.visit(child, &element.name)?,
-                Node::Text(text) if holds_text => {
-                    self.xml().text.push_str(&escape(&text.replace("\r\n", "\n")))
+        if element.name == "text" {
+            let words = self.nodes.finish()?;
+            self.xml().text.push_str(&escape(&words));
+        } else {
+            while let Some(child) = self.nodes.child()? {
+                if child.name == "properties" {
+                    let (nodes, files) = (&mut self.nodes, &mut self.document.file_properties);
+                    properties.append(
+                        &mut properties::Reader { nodes, types: self.types, files }.read()?,
+                    );
+                } else {
+                    self.visit(child, &element.name)?;
                 }
-                Node::Text(_) => {}
-                Node::Close => break,
             }
         }
         element.write_end(self.xml());
-        Ok(())
+        Ok(properties)
     }
 
     fn xml(&mut self) -> &mut Xml {
@@ -126,74 +136,93 @@ impl<'a> Pass<'a> {
     fn lift_tileset(&mut self, mut element: Element, parent: &str) -> Result<(), Diagnostic> {
         let first_gid = element.number("firstgid")?.unwrap_or(1);
         if let Some(path) = element.get("source").filter(|_| !parent.is_empty()) {
-            let body = TilesetBody::External(reference(path, &element));
+            let body = match path {
+                ":/automap-tiles.tsx" | "qrc:/automap-tiles.tsx" => {
+                    TilesetBody::BuiltIn(element.source.clone())
+                }
+                _ => TilesetBody::External(reference(path, &element)),
+            };
             self.document.tilesets.push(TilesetUse { first_gid, body });
-            return self.nodes.skip();
+            return self.nodes.finish().map(drop);
         }
         // The real image decides both, as in Tiled. `tiled` would allocate for every tile.
         element.set("tilecount", 0);
         element.set("columns", 0);
         let xml = Xml::new(element.source.clone());
-        self.tileset =
-            Some(InlineTileset { xml, images: Vec::new(), tile_sources: FxHashMap::default() });
-        self.copy(&element)?;
-        self.document.tilesets.extend(
-            self.tileset
-                .take()
-                .map(|inline| TilesetUse { first_gid, body: TilesetBody::Inline(inline) }),
-        );
+        self.tileset = Some(InlineTileset {
+            xml,
+            images: Vec::new(),
+            properties: Properties::new(),
+            tiles: FxHashMap::default(),
+        });
+        let properties = self.copy(&element)?;
+        self.document.tilesets.extend(self.tileset.take().map(|inline| TilesetUse {
+            first_gid,
+            body: TilesetBody::Inline(Box::new(InlineTileset { properties, ..inline })),
+        }));
         Ok(())
     }
 
-    fn skip_image(&mut self, element: &Element) -> Result<(), Diagnostic> {
-        if element.get("format").is_some() {
-            return Err(Diagnostic::new(
-                Code::UnreadableFile,
-                &element.source,
-                "an image is embedded in the file",
-            )
-            .with_help("save the image as a file of its own, and choose it in Tiled"));
-        }
-        self.nodes.skip()
-    }
-
-    fn note_image(&mut self, element: &mut Element) -> Result<(), Diagnostic> {
-        let declared = element.number("width")?.zip(element.number("height")?);
-        let key = element.take("trans").and_then(|color| color.parse().ok());
-        let Located { value: path, source } =
-            reference(element.get("source").unwrap_or_default(), element);
+    fn lift_image(&mut self, mut element: Element) -> Result<(), Diagnostic> {
+        let data: String = self.nodes.finish()?.split_whitespace().collect();
+        let source = element.source.clone();
         let images = self
             .tileset
             .as_mut()
             .map_or(&mut self.document.layer_images, |tileset| &mut tileset.images);
+        let (path, embedded) = match element.get("source").filter(|path| !path.is_empty()) {
+            Some(path) => (resolve(&source.file, path), None),
+            None if data.is_empty() => return Ok(()),
+            None => {
+                let bytes = STANDARD.decode(data).map_err(|_| {
+                    Diagnostic::new(Code::BadImage, &source, "the embedded image is not base64")
+                })?;
+                self.embedded_images += 1;
+                (
+                    source.file.join(format!("embedded image {}", self.embedded_images)),
+                    Some(bytes.into()),
+                )
+            }
+        };
+        let declared = element.number("width")?.zip(element.number("height")?);
+        let declared_size = declared.map(UVec2::from).filter(|size| size.min_element() > 0);
+        let color_key =
+            element.take("trans").and_then(|color| color.parse().ok()).map(properties::color);
         element.set("source", images.len());
         element.set("width", 0);
         element.set("height", 0);
-        let declared_size = declared.map(UVec2::from).filter(|size| size.min_element() > 0);
-        images.push(ImageUse {
-            path,
-            declared_size,
-            color_key: key.map(properties::color),
-            source,
-        });
+        images.push(ImageUse { path, embedded, declared_size, color_key, source });
+        element.write_start(self.xml());
+        element.write_end(self.xml());
         Ok(())
     }
 
-    fn note_layer(&mut self, element: &mut Element) -> Result<(), Diagnostic> {
+    fn note_layer(&mut self, element: &mut Element) -> Result<usize, Diagnostic> {
         let area =
             if element.name == "layer" { area(element, IVec2::ZERO)? } else { CellRect::default() };
         let id = element.number("id")?.filter(|&id| id != 0);
+        // Before 0.15, an image layer's offset was its position.
+        if element.name == "imagelayer" && element.get("offsetx").is_none() {
+            for (old, new) in [("x", "offsetx"), ("y", "offsety")] {
+                element
+                    .take(old)
+                    .filter(|_| element.get(new).is_none())
+                    .into_iter()
+                    .for_each(|pixels| element.set(new, pixels));
+            }
+        }
         element.set("id", self.document.layers.len());
         self.document.layers.push(LayerNote {
             id,
             source: element.source.clone(),
+            properties: Properties::new(),
             area,
             data: None,
         });
-        Ok(())
+        Ok(self.document.layers.len() - 1)
     }
 
-    fn note_object(&mut self, element: &mut Element) -> Result<(), Diagnostic> {
+    fn note_object(&mut self, element: &mut Element) -> Result<usize, Diagnostic> {
         let (id, gid) = (
             element.number("id")?.filter(|&id| id != 0),
             element.number("gid")?.filter(|&gid| gid != 0),
@@ -221,25 +250,10 @@ impl<'a> Pass<'a> {
             id,
             gid,
             template,
+            properties: Properties::new(),
             source: element.source.clone(),
         });
-        Ok(())
-    }
-
-    fn mend_property(&mut self, element: &mut Element) {
-        match (element.get("type"), element.get("value")) {
-            // A reference to no object is the one unset value that `tiled` accepts.
-            (Some("color" | "file" | "object"), Some("")) => {
-                element.set("type", "object");
-                element.set("value", 0);
-            }
-            (Some("file"), Some(path)) if !path.contains("://") => {
-                let target = reference(path, element);
-                element.set("value", target.display());
-                self.document.file_properties.push(target);
-            }
-            _ => {}
-        }
+        Ok(self.document.objects.len() - 1)
     }
 
     fn lift_cells(&mut self, element: &Element) -> Result<(), Diagnostic> {
@@ -258,7 +272,7 @@ impl<'a> Pass<'a> {
         };
         let area = self.document.layers.last().map(|layer| layer.area).unwrap_or_default();
         let mut blocks = Vec::new();
-        self.lift_block(area, &mut blocks)?;
+        self.lift_block(area, &element.source, &mut blocks)?;
         if let Some(layer) = self.document.layers.last_mut() {
             layer.data = Some(CellData { encoding, blocks });
         }
@@ -269,10 +283,11 @@ impl<'a> Pass<'a> {
     fn lift_block(
         &mut self,
         whole: CellRect,
+        start: &Source,
         blocks: &mut Vec<Block<'a>>,
     ) -> Result<(), Diagnostic> {
         let mut block =
-            Block { area: whole, source: self.nodes.here(), text: "".into(), gids: Vec::new() };
+            Block { area: whole, source: start.clone(), text: "".into(), gids: Vec::new() };
         loop {
             match self.nodes.next()? {
                 Node::Open(child) if child.name == "chunk" => {
@@ -280,14 +295,16 @@ impl<'a> Pass<'a> {
                         child.number("x")?.unwrap_or(0),
                         child.number("y")?.unwrap_or(0),
                     );
-                    self.lift_block(area(&child, corner)?, blocks)?;
+                    self.lift_block(area(&child, corner)?, &child.source, blocks)?;
                 }
                 Node::Open(child) => {
                     block.gids.push(child.number("gid")?.unwrap_or(0));
-                    self.nodes.skip()?;
+                    self.nodes.finish()?;
                 }
-                Node::Text(text) if block.text.is_empty() => block.text = text,
-                Node::Text(text) => block.text.to_mut().push_str(&text),
+                Node::Text(text, source) if block.text.is_empty() => {
+                    (block.text, block.source) = (text, source)
+                }
+                Node::Text(text, _) => block.text.to_mut().push_str(&text),
                 Node::Close => break,
             }
         }
@@ -322,9 +339,21 @@ fn area(element: &Element, corner: IVec2) -> Result<CellRect, Diagnostic> {
     Ok(CellRect::new(corner, size.as_ivec2()))
 }
 
-/// `tiled` takes `NaN` and `inf` for numbers.
-fn refuse_infinite_numbers(element: &Element) -> Result<(), Diagnostic> {
-    const NUMBERS: [&str; 11] = [
+/// `tiled` takes `NaN` and `inf` for numbers, and refuses values that the editor takes for absent.
+fn mend_values(element: &mut Element) -> Result<(), Diagnostic> {
+    for name in ["backgroundcolor", "tintcolor", "color", "points"] {
+        if element.get(name).is_some_and(|value| value.trim().is_empty()) {
+            element.take(name);
+        }
+    }
+    if matches!(element.name.as_str(), "polygon" | "polyline") {
+        let points =
+            element.get("points").unwrap_or("0,0").split_whitespace().collect::<Vec<_>>().join(" ");
+        element.set("points", points);
+    }
+    const NUMBERS: [&str; 13] = [
+        "parallaxoriginx",
+        "parallaxoriginy",
         "x",
         "y",
         "width",

@@ -1,0 +1,215 @@
+use std::{
+    error::Error,
+    io::{BufWriter, Write},
+    path::PathBuf,
+    time::Duration,
+};
+
+use rayon::prelude::*;
+use tilewright_draw::{Decoder, Look, Scene, SceneOptions, View, canvas_of, route_outlines};
+use tilewright_import::{Disk, Format, Levels, block_on, write_atomically};
+use tilewright_level::{CellRect, IVec2, Level, PixelRect, Project, Role, Vec2, printable};
+use tilewright_rules::{LiveLevel, Paths};
+
+use crate::Outcome;
+
+/// The most pixels in a picture: 65536×65536.
+const MOST_PIXELS: f64 = (1u64 << 32) as f64;
+const LONGEST_SIDE: f64 = (1 << 20) as f64;
+/// A picture is made in bands of about this many pixels, so that memory does not grow with it.
+const BAND_PIXELS: i32 = 1 << 19;
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// A level (.tmx, .tmj, .world, .ldtk)
+    file: PathBuf,
+    /// The PNG file to write
+    #[arg(short, long, value_name = "OUT.png")]
+    output: PathBuf,
+    /// Draw one level instead of the whole world
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["world", "depth"])]
+    level: Option<String>,
+    /// The world of an LDtk project that has several, instead of the first
+    #[arg(long, value_name = "NAME")]
+    world: Option<String>,
+    /// Draw only the LDtk levels at this depth
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    depth: Option<i32>,
+    /// The picture's pixels for each of the level's
+    #[arg(short, long, default_value_t = 1.0, value_parser = positive)]
+    scale: f32,
+    /// Leave out a layer or group; can be repeated
+    #[arg(long, value_name = "NAME")]
+    hide_layer: Vec<String>,
+    /// Outline the objects that have no picture
+    #[arg(long)]
+    shapes: bool,
+    /// Draw the routes of enemies on top
+    #[arg(long)]
+    paths: bool,
+    /// Draw what the game shows: autotiled, on the background colour, without markers
+    #[arg(long)]
+    game: bool,
+}
+
+fn positive(text: &str) -> Result<f32, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|&scale: &f32| scale > 0.0 && scale.is_finite())
+        .ok_or("it has to be a number above 0")
+}
+
+pub(crate) fn run(arguments: &Arguments) -> Outcome {
+    let result = render(arguments)
+        .inspect_err(|error| anstream::eprintln!("error: {}", printable(&error.to_string())));
+    Outcome::faulty_if(result.is_err())
+}
+
+fn render(arguments: &Arguments) -> Result<(), Box<dyn Error>> {
+    let wanted = arguments.level.as_deref().map_or(Levels::All, Levels::Named);
+    let (read, images) = block_on(tilewright_check::load(
+        &mut Disk::default(),
+        &arguments.file,
+        wanted,
+        &Decoder::default(),
+    ));
+    read.diagnostics.iter().for_each(|fault| anstream::eprintln!("{fault}"));
+    let levels = choose(read.project.as_ref().ok_or("nothing was drawn")?, arguments)?;
+    for name in &arguments.hide_layer {
+        if !levels
+            .iter()
+            .flat_map(|level| &level.layers)
+            .any(|layer| Role::new(&layer.name) == Role::new(name))
+        {
+            anstream::eprintln!("warning: there is no layer `{}` to hide", printable(name));
+        }
+    }
+
+    let alone =
+        arguments.level.is_some() || Format::by_name(&arguments.file) != Some(Format::TiledWorld);
+    let position = |level: &Level| level.header.world_position.as_vec2();
+    let covered = |level: &&Level| {
+        if alone { canvas_of(level) } else { level.header.bounds }.moved(position(level))
+    };
+    let area = levels.iter().map(covered).reduce(PixelRect::union).unwrap_or_default();
+
+    let live: Vec<_> =
+        levels.iter().map(|level| arguments.game.then(|| LiveLevel::new(level))).collect();
+    let look = if arguments.game { Look::Game } else { Look::Editor };
+    let options = SceneOptions {
+        look,
+        shapes: arguments.shapes,
+        hidden_layers: arguments.hide_layer.clone(),
+        time: Duration::ZERO,
+        view_center: None,
+    };
+    let mut scene = Scene::default();
+    for (&level, live) in levels.iter().zip(&live) {
+        let images = images.of(level).ok_or("the level's images are missing")?;
+        scene.add_level(
+            live.as_ref().map_or(level, LiveLevel::level),
+            images,
+            position(level),
+            &options,
+        );
+        if arguments.paths {
+            scene.add_outlines(
+                route_outlines(level, &Paths::new(level), canvas_of(level)),
+                position(level),
+            );
+        }
+    }
+
+    let size = (area.size().floor().as_dvec2() * arguments.scale.to_string().parse::<f64>()?)
+        .floor()
+        .max(Vec2::ONE.as_dvec2());
+    if size.element_product() > MOST_PIXELS
+        || size.max_element() > LONGEST_SIDE
+        || !size.is_finite()
+    {
+        return Err(format!(
+            "a picture of {}x{} pixels is too large; use `--scale` or `--level`",
+            size.x, size.y
+        )
+        .into());
+    }
+    let view = View {
+        origin: area.min.floor(),
+        scale: arguments.scale,
+        pixels: CellRect::new(IVec2::ZERO, size.as_ivec2()),
+    };
+    write_atomically(&arguments.output, |file| encode(&scene, view, BufWriter::new(file)))
+        .map_err(|error| format!("cannot write `{}`: {error}", arguments.output.display()).into())
+}
+
+/// The levels to draw, back to front.
+fn choose<'a>(project: &'a Project, arguments: &Arguments) -> Result<Vec<&'a Level>, String> {
+    let names = |names: Vec<&str>| {
+        names.iter().map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ")
+    };
+    if let Some(name) = &arguments.level {
+        let all = || names(project.slots.iter().map(|slot| slot.header.name.as_str()).collect());
+        let slot = project
+            .slot(name)
+            .ok_or_else(|| format!("there is no level `{name}`; the levels are {}", all()))?;
+        return Ok(vec![slot.level.as_deref().ok_or("nothing was drawn")?]);
+    }
+    let mut worlds: Vec<_> =
+        project.slots.iter().filter_map(|slot| slot.header.world.as_deref()).collect();
+    worlds.dedup();
+    let world = arguments.world.as_deref().or(worlds.first().copied());
+    if arguments.world.is_none() && worlds.len() > 1 {
+        anstream::eprintln!(
+            "note: this is the first of the worlds {}; `--world` picks another",
+            printable(&names(worlds.clone()))
+        );
+    }
+    if let Some(name) = world.filter(|name| !worlds.contains(name)) {
+        return Err(format!(
+            "there is no world `{name}`{}{}",
+            if worlds.is_empty() { "" } else { "; the worlds are " },
+            names(worlds)
+        ));
+    }
+    let chosen = |level: &&Level| {
+        level.header.world.as_deref() == world
+            && arguments.depth.is_none_or(|depth| depth == level.header.world_depth)
+    };
+    let mut levels: Vec<_> = project.levels().map(|level| &**level).filter(chosen).collect();
+    levels.sort_by_key(|level| level.header.world_depth);
+    if levels.is_empty() { Err("there is no level to draw".to_owned()) } else { Ok(levels) }
+}
+
+/// Compresses one set of bands while the next is drawn.
+fn encode(scene: &Scene, view: View, out: impl Write) -> std::io::Result<()> {
+    let size = view.pixels.size();
+    let mut encoder = png::Encoder::new(out, size.x as u32, size.y as u32);
+    encoder.set_color(png::ColorType::Rgba);
+    encoder.set_compression(png::Compression::Fast);
+    encoder.set_filter(png::Filter::Sub);
+    let mut file = encoder.write_header()?;
+    let mut rows = file.stream_writer_with_size(1 << 16)?;
+
+    let height = (BAND_PIXELS / size.x).max(16);
+    let band = |top| {
+        CellRect::new(IVec2::new(0, top), IVec2::new(size.x, height)).intersection(view.pixels)
+    };
+    let bands: Vec<_> = (0..size.y).step_by(height as usize).map(band).collect();
+    let (sender, drawn) = std::sync::mpsc::sync_channel(1);
+    std::thread::scope(|threads| {
+        threads.spawn(move || {
+            let draw = |bands: &[CellRect]| {
+                bands
+                    .par_iter()
+                    .map(|&pixels| scene.render(View { pixels, ..view }))
+                    .collect::<Vec<_>>()
+            };
+            bands
+                .chunks(rayon::current_num_threads())
+                .try_for_each(|bands| sender.send(draw(bands)))
+        });
+        drawn.into_iter().flatten().try_for_each(|band| rows.write_all(&band))
+    })?;
+    rows.finish()?;
+    Ok(file.finish()?)
+}

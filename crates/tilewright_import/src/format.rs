@@ -1,0 +1,54 @@
+use std::path::Path;
+
+use serde::{Deserialize, de::IgnoredAny};
+
+/// The kinds of file that hold levels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    /// One of Tiled's maps, as XML or JSON.
+    TiledMap,
+    /// A list of Tiled's maps and their places.
+    TiledWorld,
+    /// An LDtk project.
+    Ldtk,
+}
+
+#[derive(Deserialize)]
+struct JsonKeys {
+    #[serde(rename = "jsonVersion")]
+    ldtk_version: Option<IgnoredAny>,
+    orientation: Option<IgnoredAny>,
+    tilesets: Option<IgnoredAny>,
+}
+
+impl Format {
+    /// The extensions of level files.
+    pub const EXTENSIONS: [&str; 4] = ["tmx", "tmj", "world", "ldtk"];
+
+    /// The format that a file's extension names, in any letter case.
+    pub fn by_name(path: &Path) -> Option<Self> {
+        match path.extension()?.to_ascii_lowercase().to_str()? {
+            "tmx" | "tmj" => Some(Self::TiledMap),
+            "world" => Some(Self::TiledWorld),
+            "ldtk" => Some(Self::Ldtk),
+            _ => None,
+        }
+    }
+
+    /// Whether only a file's content can tell: both editors have saved levels as `.json`.
+    pub fn depends_on_content(path: &Path) -> bool {
+        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
+    }
+
+    /// The format of a file, or `None` if it holds no level.
+    pub fn of(path: &Path, content: &[u8]) -> Option<Self> {
+        if !Self::depends_on_content(path) {
+            return Self::by_name(path);
+        }
+        match serde_json::from_str(&encoding_rs::UTF_8.decode(content).0).ok()? {
+            JsonKeys { ldtk_version: Some(_), .. } => Some(Self::Ldtk),
+            JsonKeys { orientation: Some(_), tilesets: Some(_), .. } => Some(Self::TiledMap),
+            _ => None,
+        }
+    }
+}

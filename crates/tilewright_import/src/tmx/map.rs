@@ -1,0 +1,160 @@
+use std::path::{Path, PathBuf};
+
+use glam::{IVec2, UVec2};
+use tilewright_level::{
+    CellRect, Code, Diagnostic, Geometry, Key, Layer, Level, LevelHeader, Located, Orientation,
+    RenderOrder, Source, Stagger,
+};
+
+use super::{
+    layers,
+    notes::{Document, Root},
+    objects::Template,
+    parse,
+    prepare::prepare,
+    properties,
+    tilesets::Tilesets,
+    types::Types,
+};
+use crate::{Files, importer::Importer, limits, text};
+
+/// An infinite map's size counts in the editor's own chunks.
+const EDITOR_CHUNK: i32 = 16;
+
+pub(super) fn name_of(map: &Path) -> String {
+    map.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+pub(super) async fn read(
+    importer: &mut Importer<'_, impl Files>,
+    text: &str,
+    file: &Source,
+    types: &Types,
+) -> Result<Level, Diagnostic> {
+    importer.start_definitions();
+    let mut document = prepare(text, file, Root::Map, types)?;
+    let mut tilesets = Tilesets::new(types);
+    let gids = tilesets.load(importer, &document).await?;
+    let mut templates = Vec::new();
+    for reference in &document.templates {
+        let template = read_template(importer, &mut tilesets, reference, types).await;
+        templates.push(importer.keep(template));
+    }
+    let map = parse::map(&document.xml, &templates)?;
+    let mut images = Vec::new();
+    for image in &document.layer_images {
+        images.push(importer.image(image).await);
+    }
+    importer.check_file_properties(std::mem::take(&mut document.file_properties)).await;
+    let definitions = importer.finish_definitions();
+
+    let mut header = header(&map, &document, types)?;
+    let reader = layers::Reader {
+        header: &header,
+        definitions: &definitions,
+        document: &document,
+        gids: &gids,
+        templates: &templates,
+        images: &images,
+        types,
+        // The editor adds its parallax origin to the view's middle, though its manual subtracts it.
+        parallax_origin: -glam::Vec2::new(map.parallax_origin_x, map.parallax_origin_y),
+    };
+    let layers = reader.read(&map, &mut importer.diagnostics)?;
+    if map.infinite() {
+        header.cells = painted(&layers);
+    }
+    let geometry = Geometry { orientation: header.orientation, ..Geometry::new(header.cell_size) };
+    header.bounds = geometry.pixels_of(header.cells);
+    Ok(Level { header, layers, definitions })
+}
+
+async fn read_template(
+    importer: &mut Importer<'_, impl Files>,
+    tilesets: &mut Tilesets<'_>,
+    reference: &Located<PathBuf>,
+    types: &Types,
+) -> Result<Template, Diagnostic> {
+    let bytes = importer.read("template", reference, &reference.source).await?;
+    let file = Source::file(&reference.value);
+    let text = text::decode(&bytes, &file)?;
+    let mut document = prepare(&text, &file, Root::Template, types)?;
+    let gids = tilesets.load(importer, &document).await?;
+    importer.check_file_properties(document.file_properties).await;
+    let object = document
+        .objects
+        .pop()
+        .ok_or_else(|| Diagnostic::new(Code::Syntax, &file, "the template holds no object"))?;
+    Ok(Template { xml: document.xml, object, gids })
+}
+
+fn header(map: &tiled::Map, document: &Document, types: &Types) -> Result<LevelHeader, Diagnostic> {
+    let source = &document.xml.root;
+    let cell_size = UVec2::new(
+        limits::tile_side(map.tile_width.into(), source)?,
+        limits::tile_side(map.tile_height.into(), source)?,
+    );
+    let size = UVec2::new(map.width, map.height);
+    if size.max_element() > limits::COORDINATE {
+        return Err(limits::exceeded(source, "the map's width or height", limits::COORDINATE));
+    }
+    let name = name_of(&source.file);
+    Ok(LevelHeader {
+        cells: CellRect::new(IVec2::ZERO, size.as_ivec2()),
+        orientation: orientation(map, cell_size, source)?,
+        render_order: RenderOrder {
+            leftwards: matches!(
+                map.render_order,
+                tiled::RenderOrder::LeftDown | tiled::RenderOrder::LeftUp
+            ),
+            upwards: matches!(
+                map.render_order,
+                tiled::RenderOrder::RightUp | tiled::RenderOrder::LeftUp
+            ),
+        },
+        background: map.background_color.map(properties::color),
+        class: map.user_type.clone(),
+        properties: types.completed(&map.user_type, document.properties.clone()),
+        ..LevelHeader::new(Key::new(&name), &name, Default::default(), cell_size, source.clone())
+    })
+}
+
+fn orientation(
+    map: &tiled::Map,
+    cell_size: UVec2,
+    source: &Source,
+) -> Result<Orientation, Diagnostic> {
+    let stagger = Stagger {
+        columns: map.stagger_axis == tiled::StaggerAxis::X,
+        even: map.stagger_index == tiled::StaggerIndex::Even,
+    };
+    let skew = IVec2::new(map.skew_x, map.skew_y);
+    Ok(match map.orientation {
+        tiled::Orientation::Orthogonal => Orientation::Orthogonal,
+        tiled::Orientation::Isometric => Orientation::Isometric { rows: map.height },
+        tiled::Orientation::Staggered => Orientation::Staggered(stagger),
+        tiled::Orientation::Hexagonal => Orientation::Hexagonal(
+            stagger,
+            map.hex_side_length.unwrap_or(0).clamp(0, limits::TILE_SIDE as i32) as u32,
+        ),
+        tiled::Orientation::Oblique
+            if skew.as_i64vec2().element_product() == cell_size.as_i64vec2().element_product() =>
+        {
+            return Err(Diagnostic::new(
+                Code::Syntax,
+                source,
+                "the map's skew flattens its cells to a line",
+            ));
+        }
+        tiled::Orientation::Oblique => Orientation::Oblique { skew },
+    })
+}
+
+fn painted(layers: &[Layer]) -> CellRect {
+    let cells = layers.iter().filter_map(Layer::cells).flat_map(|cells| cells.tiles.iter());
+    let painted = cells.map(|(cell, _)| CellRect::of_cell(cell)).reduce(CellRect::union);
+    painted.map_or(CellRect::of_cell(IVec2::ZERO), |painted| {
+        let chunks = painted.in_blocks_of(EDITOR_CHUNK);
+        CellRect { min: chunks.min * EDITOR_CHUNK, max: chunks.max * EDITOR_CHUNK }
+    })
+}

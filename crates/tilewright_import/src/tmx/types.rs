@@ -1,0 +1,202 @@
+//! The classes and enums of a `.tiled-project`, whose defaults the maps leave out.
+
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashMap;
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use tilewright_level::{Diagnostic, Located, Properties, Source, Value};
+
+use super::{
+    element::Nodes,
+    json::Translator,
+    properties::{self, inherit},
+};
+use crate::{Files, importer::Importer, json::parse, limits, text};
+
+#[derive(Default)]
+pub(super) struct Types {
+    enums: FxHashMap<String, Enum>,
+    members: FxHashMap<String, Vec<Member>>,
+    /// As written: a member of another class holds only what differs from that class.
+    defaults: FxHashMap<String, Properties>,
+}
+
+struct Enum {
+    values: Vec<String>,
+    flags: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Member {
+    name: String,
+    #[serde(rename = "type")]
+    kind: String,
+    property_type: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Project<'a> {
+    #[serde(borrow, default)]
+    property_types: Vec<Definition<'a>>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Definition<'a> {
+    name: String,
+    #[serde(borrow)]
+    members: Option<&'a RawValue>,
+    #[serde(default)]
+    values: Vec<String>,
+    #[serde(default)]
+    values_as_flags: bool,
+}
+
+impl Types {
+    /// Reads the project that the configuration names, or else the nearest one above a map.
+    pub(super) async fn load(
+        importer: &mut Importer<'_, impl Files>,
+        map: &Source,
+    ) -> Result<Self, Diagnostic> {
+        let project = match importer.config.tiled_project.clone() {
+            Some(named) => Some(named),
+            None => nearest_project(importer.files, &map.file)
+                .await
+                .map(|value| Located { value, source: map.clone() }),
+        };
+        let Some(project) = project else { return Ok(Self::default()) };
+        let bytes = importer.read("Tiled project", &project, &project.source).await?;
+        let file = Source::file(&project.value);
+        Self::parse(&text::decode(&bytes, &file)?, &file)
+    }
+
+    fn parse(text: &str, file: &Source) -> Result<Self, Diagnostic> {
+        let mut lines = text::Lines::new(text, file);
+        let (mut types, mut classes) = (Self::default(), Vec::new());
+        for definition in parse::<Project>(text, &mut lines)?.property_types {
+            match definition.members {
+                Some(members) => {
+                    types
+                        .members
+                        .insert(definition.name.clone(), parse(members.get(), &mut lines)?);
+                    classes.push((definition.name, members));
+                }
+                None => {
+                    _ = types.enums.insert(
+                        definition.name,
+                        Enum { values: definition.values, flags: definition.values_as_flags },
+                    )
+                }
+            }
+        }
+        let mut translator = Translator::new(text, file, &types);
+        let mut defaults = FxHashMap::default();
+        for (name, members) in classes {
+            translator.properties("property", members)?;
+            let nodes = &mut Nodes::of(std::mem::take(&mut translator.nodes));
+            defaults.insert(
+                name,
+                properties::Reader { nodes, types: &types, files: &mut Vec::new() }.read()?,
+            );
+        }
+        types.defaults = defaults;
+        match types
+            .defaults
+            .keys()
+            .filter(|class| types.spend_on(class, limits::CLASS_VALUES, 0).is_none())
+            .min()
+        {
+            Some(class) => Err(limits::exceeded(
+                file,
+                &format!("the number of values in class `{class}`"),
+                limits::CLASS_VALUES,
+            )),
+            None => Ok(types),
+        }
+    }
+
+    /// What is left of a budget after a class is filled in. A class that holds itself uses it up.
+    fn spend_on(&self, class: &str, budget: usize, depth: usize) -> Option<usize> {
+        self.defaults
+            .get(class)
+            .into_iter()
+            .flat_map(Properties::values)
+            .try_fold(budget, |left, value| self.spend_on_value(value, left, depth))
+    }
+
+    fn spend_on_value(&self, value: &Value, budget: usize, depth: usize) -> Option<usize> {
+        let left = budget.checked_sub(1).filter(|_| depth < limits::NESTING)?;
+        let spend = |left, inner| self.spend_on_value(inner, left, depth + 1);
+        match value {
+            Value::Class { name, members } => {
+                members.values().try_fold(self.spend_on(name, left, depth + 1)?, spend)
+            }
+            Value::List(items) => items.iter().try_fold(left, spend),
+            _ => Some(left),
+        }
+    }
+
+    /// The type of a class's member, and the name of its custom type.
+    pub(super) fn member(&self, class: &str, name: &str) -> Option<(String, Option<String>)> {
+        let member = self.members.get(class)?.iter().find(|member| member.name == name)?;
+        Some((member.kind.clone(), member.property_type.clone()))
+    }
+
+    /// Adds the defaults of an owner's class, and of every class value within.
+    pub(super) fn completed(&self, class: &str, mut properties: Properties) -> Properties {
+        self.defaults
+            .get(class)
+            .into_iter()
+            .for_each(|defaults| inherit(&mut properties, defaults));
+        properties.values_mut().for_each(|value| self.complete(value));
+        properties
+    }
+
+    fn complete(&self, value: &mut Value) {
+        match value {
+            Value::Class { name, members } => {
+                *members = self.completed(name, std::mem::take(members))
+            }
+            Value::List(items) => items.iter_mut().for_each(|item| self.complete(item)),
+            _ => {}
+        }
+    }
+
+    /// Names a value that is stored as a string or a number. Flags become a list.
+    pub(super) fn as_enum(&self, kind: &str, stored: Value) -> Value {
+        let member = |name: &str| Value::Enum { kind: kind.to_owned(), member: name.to_owned() };
+        match (self.enums.get(kind), &stored) {
+            _ if kind.is_empty() => stored,
+            (Some(Enum { flags: true, .. }), Value::String(names)) => {
+                Value::List(names.split(',').filter(|name| !name.is_empty()).map(member).collect())
+            }
+            (Some(Enum { flags: true, values }), Value::Int(bits)) => Value::List(
+                (0..63)
+                    .zip(values)
+                    .filter(|(bit, _)| bits >> bit & 1 == 1)
+                    .map(|(_, name)| member(name))
+                    .collect(),
+            ),
+            (Some(Enum { values, .. }), Value::Int(index)) => {
+                values.get(*index as usize).map_or(stored, |name| member(name))
+            }
+            (_, Value::String(name)) => member(name),
+            _ => stored,
+        }
+    }
+}
+
+async fn nearest_project(files: &mut impl Files, map: &Path) -> Option<PathBuf> {
+    for folder in files.folders_above(map) {
+        let Ok(names) = files.list(&folder).await else { continue };
+        if let Some(name) =
+            names.iter().filter(|name| name.as_encoded_bytes().ends_with(b".tiled-project")).min()
+        {
+            return Some(folder.join(name));
+        }
+    }
+    None
+}

@@ -1,0 +1,143 @@
+use glam::{IVec2, Vec2};
+
+/// A block of cells.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct CellRect {
+    /// The top left cell.
+    pub min: IVec2,
+    /// One past the bottom right cell.
+    pub max: IVec2,
+}
+
+impl CellRect {
+    /// The block of this size with `min` at its top left.
+    pub fn new(min: IVec2, size: IVec2) -> Self {
+        Self { min, max: min + size }
+    }
+
+    /// One cell.
+    pub fn of_cell(cell: IVec2) -> Self {
+        Self::new(cell, IVec2::ONE)
+    }
+
+    /// Columns and rows.
+    pub fn size(self) -> IVec2 {
+        (self.max - self.min).max(IVec2::ZERO)
+    }
+
+    /// Whether it holds no cell.
+    pub fn is_empty(self) -> bool {
+        self.max.cmple(self.min).any()
+    }
+
+    /// Whether it holds this cell.
+    pub fn contains(self, cell: IVec2) -> bool {
+        cell.cmpge(self.min).all() && cell.cmplt(self.max).all()
+    }
+
+    /// The smallest block that holds both.
+    #[must_use]
+    pub fn union(self, other: Self) -> Self {
+        match (self.is_empty(), other.is_empty()) {
+            (true, _) => other,
+            (_, true) => self,
+            _ => Self { min: self.min.min(other.min), max: self.max.max(other.max) },
+        }
+    }
+
+    /// The cells in both.
+    #[must_use]
+    pub fn intersection(self, other: Self) -> Self {
+        Self { min: self.min.max(other.min), max: self.max.min(other.max) }
+    }
+
+    /// With a border of this many cells.
+    #[must_use]
+    pub fn grown(self, cells: i32) -> Self {
+        Self { min: self.min - cells, max: self.max + cells }
+    }
+
+    /// The squares of `side` cells that this block touches, counted in squares.
+    #[must_use]
+    pub fn in_blocks_of(self, side: i32) -> Self {
+        if self.is_empty() {
+            return Self::default();
+        }
+        let side = IVec2::splat(side);
+        Self { min: self.min.div_euclid(side), max: (self.max - 1).div_euclid(side) + 1 }
+    }
+
+    /// Every cell, in reading order.
+    pub fn cells(self) -> impl Iterator<Item = IVec2> {
+        (self.min.y..self.max.y)
+            .flat_map(move |y| (self.min.x..self.max.x).map(move |x| IVec2::new(x, y)))
+    }
+}
+
+/// A rectangle in a level's pixels.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct PixelRect {
+    /// The top left corner.
+    pub min: Vec2,
+    /// The bottom right corner.
+    pub max: Vec2,
+}
+
+impl PixelRect {
+    /// The rectangle of this size with `min` at its top left.
+    pub fn new(min: Vec2, size: Vec2) -> Self {
+        Self { min, max: min + size }
+    }
+
+    /// Width and height.
+    pub fn size(self) -> Vec2 {
+        self.max - self.min
+    }
+
+    /// The smallest rectangle around some points.
+    pub fn around(points: [Vec2; 4]) -> Self {
+        let [min, max] =
+            [Vec2::min, Vec2::max].map(|pick| points.into_iter().fold(points[0], pick));
+        Self { min, max }
+    }
+
+    /// Its corners, clockwise from the top left.
+    pub fn corners(self) -> [Vec2; 4] {
+        [self.min, self.min.with_x(self.max.x), self.max, self.max.with_x(self.min.x)]
+    }
+
+    /// Its middle.
+    pub fn center(self) -> Vec2 {
+        self.min.midpoint(self.max)
+    }
+
+    /// With a border around it.
+    #[must_use]
+    pub fn grown(self, border: Vec2) -> Self {
+        Self { min: self.min - border, max: self.max + border }
+    }
+
+    /// At another place.
+    #[must_use]
+    pub fn moved(self, by: Vec2) -> Self {
+        Self { min: self.min + by, max: self.max + by }
+    }
+
+    /// What lies in both.
+    #[must_use]
+    pub fn intersection(self, other: Self) -> Self {
+        let min = self.min.max(other.min);
+        Self { min, max: self.max.min(other.max).max(min) }
+    }
+
+    /// Whether the two share more than an edge.
+    pub fn overlaps(self, other: Self) -> bool {
+        self.min.cmplt(other.max).all() && other.min.cmplt(self.max).all()
+    }
+
+    /// The smallest rectangle that holds both.
+    #[must_use]
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+}
