@@ -3,33 +3,23 @@
 //! `cargo bench --bench plugin [-- FILE...]`. A file is reloaded from its `.edit` twin, such as
 //! `a.edit.tmx`, if it has one.
 
+#[path = "../tests/plugin/screen.rs"]
+mod screen;
+
 use std::{
     fs,
-    path::{Path, PathBuf},
+    path::PathBuf,
     time::{Duration, Instant},
 };
 
-use bevy::{
-    camera::RenderTarget,
-    log::LogPlugin,
-    prelude::*,
-    render::{
-        RenderPlugin,
-        pipelined_rendering::PipelinedRenderingPlugin,
-        render_resource::{PollType, TextureFormat},
-        renderer::RenderDevice,
-    },
-    window::ExitCondition,
-    winit::WinitPlugin,
-};
+use bevy::prelude::*;
 use bevy_ecs_tilemap::tiles::TilePos;
-use bevy_tilewright::prelude::*;
+
 use tilewright_tests::{field_ldtk, field_tmx, sheet_png};
 
-const FRAMES: u32 = 200;
+use self::screen::{frame, show, wait_for_change};
 
-#[derive(Resource, Default)]
-struct Changes(u32);
+const FRAMES: u32 = 200;
 
 fn main() {
     let folder = tempfile::tempdir().unwrap();
@@ -67,7 +57,7 @@ fn main() {
         }));
     }
 
-    let mut app = app(folder.path());
+    let (mut app, ..) = screen::app(folder.path(), UVec2::new(640, 360));
     let warm_up = show(&mut app, "warm-up.tmx");
     (0..10).for_each(|_| frame(&mut app));
     app.world_mut().despawn(warm_up);
@@ -101,45 +91,10 @@ fn main() {
     }
 }
 
-fn app(assets: &Path) -> App {
-    let plugins = DefaultPlugins
-        .set(AssetPlugin {
-            file_path: assets.display().to_string(),
-            watch_for_changes_override: Some(false),
-            ..default()
-        })
-        .set(WindowPlugin {
-            primary_window: None,
-            exit_condition: ExitCondition::DontExit,
-            ..default()
-        })
-        .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
-        .set(LogPlugin { level: bevy::log::Level::ERROR, ..default() })
-        .disable::<PipelinedRenderingPlugin>()
-        .disable::<WinitPlugin>();
-    let mut app = App::new();
-    app.add_plugins((plugins, TilewrightPlugin))
-        .init_resource::<Changes>()
-        .add_observer(|_: On<LevelReady>, mut changes: ResMut<Changes>| changes.0 += 1)
-        .add_observer(|_: On<LevelReloaded>, mut changes: ResMut<Changes>| changes.0 += 1);
-    app.finish();
-    app.cleanup();
-    let canvas = Image::new_target_texture(640, 360, TextureFormat::Rgba8UnormSrgb, None);
-    let canvas = app.world_mut().resource_mut::<Assets<Image>>().add(canvas);
-    app.world_mut().spawn((Camera2d, Msaa::Off, RenderTarget::from(canvas)));
-    app
-}
-
 fn time(work: impl FnOnce()) -> Duration {
     let start = Instant::now();
     work();
     start.elapsed()
-}
-
-/// Includes the GPU's work.
-fn frame(app: &mut App) {
-    app.update();
-    app.world().resource::<RenderDevice>().poll(PollType::wait_indefinitely()).unwrap();
 }
 
 fn look_at(app: &mut App, shift: f32) {
@@ -147,20 +102,4 @@ fn look_at(app: &mut App, shift: f32) {
     cameras.single_mut(app.world_mut()).unwrap().translation =
         Vec3::new(320.0 + shift, -180.0 - shift, 0.0);
     frame(app);
-}
-
-fn show(app: &mut App, name: &str) -> Entity {
-    let level = app.world().resource::<AssetServer>().load(name.to_owned());
-    let root = app.world_mut().spawn(LevelRoot(level)).id();
-    wait_for_change(app);
-    // A new texture can take one more frame to show.
-    frame(app);
-    root
-}
-
-fn wait_for_change(app: &mut App) {
-    let before = app.world().resource::<Changes>().0;
-    while app.world().resource::<Changes>().0 == before {
-        frame(app);
-    }
 }

@@ -1,14 +1,18 @@
 //! What the tests and benchmarks of all crates share.
 
+mod features;
 mod field;
+mod pictures;
 mod sketch;
 mod surroundings;
 
 use std::{path::Path, sync::Arc};
 
+pub use features::{Feature, feature_levels};
 pub use field::{field_ldtk, field_tmx};
+pub use pictures::mismatch;
 pub use sketch::{ROAD_RULES, files_of, sheet_png, sketch_tmx, tile_color};
-pub use surroundings::{corpus, example_copy, example_levels, skip, tiled_program};
+pub use surroundings::{corpus, corpus_levels, example_copy, example_levels, skip, tiled_program};
 use tilewright_draw::Decoder;
 use tilewright_import::{Files, Import, block_on};
 use tilewright_level::Level;

@@ -8,7 +8,7 @@ use std::{
 };
 
 use tempfile::TempDir;
-use tilewright_import::normalize;
+use tilewright_import::{Format, normalize};
 
 fn workspace() -> PathBuf {
     normalize(&Path::new(env!("CARGO_MANIFEST_DIR")).join(".."))
@@ -66,4 +66,18 @@ pub fn tiled_program(name: &str) -> Option<Command> {
         return None;
     }
     Some(command())
+}
+
+/// Every level file in a folder of the corpus, sorted.
+pub fn corpus_levels(folder: &Path) -> Vec<PathBuf> {
+    let mut levels = Vec::new();
+    for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+        if path.is_dir() {
+            levels.extend(corpus_levels(&path));
+        } else if Format::of(&path, &fs::read(&path).unwrap()).is_some() {
+            levels.push(path);
+        }
+    }
+    levels.sort();
+    levels
 }

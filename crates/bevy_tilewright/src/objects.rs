@@ -9,7 +9,7 @@ use tilewright_level::{Flip, Key, Layer, Object, PixelRect};
 
 use crate::{
     SpawnedLevel, TilewrightSystems, pixel_to_local,
-    space::{art_z, color},
+    space::{EDGE_NUDGE, TEXEL_BIAS, art_z, color},
     spawned::LevelChanged,
     textures::Textures,
 };
@@ -57,12 +57,45 @@ struct Authored {
 #[derive(Clone, PartialEq)]
 struct Look {
     image: Handle<Image>,
+    texels: Option<Rect>,
     area: PixelRect,
     flip: Flip,
     color: Srgba,
     /// The layer of an animated object.
     animated: Option<usize>,
 }
+
+impl Look {
+    fn new(
+        draw: &SpriteDraw,
+        image: Handle<Image>,
+        degrees: f32,
+        opacity: f32,
+        layer: usize,
+    ) -> Self {
+        let nudge = Vec2::from_angle(-degrees.to_radians()).rotate(Vec2::splat(EDGE_NUDGE));
+        let size = draw.surface.size().as_vec2();
+        // The texels stay where they were.
+        let mirrored =
+            Vec2::select(BVec2::new(draw.flip.horizontal, draw.flip.vertical), -nudge, nudge);
+        let first = mirrored * size / draw.area.size() - TEXEL_BIAS;
+        // A larger one may have been scaled down to fit the GPU.
+        let texels =
+            (size.max_element() <= SAFE_SIDE).then(|| Rect::from_corners(first, first + size));
+        let color = Srgba::WHITE.with_alpha(opacity);
+        Self {
+            image,
+            texels,
+            area: draw.area.moved(nudge),
+            flip: draw.flip,
+            color,
+            animated: draw.valid_until.map(|_| layer),
+        }
+    }
+}
+
+/// Every GPU takes a texture of this side.
+const SAFE_SIDE: f32 = 2048.0;
 
 #[derive(Component)]
 struct Animated {
@@ -78,7 +111,7 @@ fn frame(
     time: Duration,
     textures: &mut Textures,
 ) -> Option<(SpriteDraw, Handle<Image>)> {
-    let draw = object_sprite(spawned.level(), layer, object, tilewright_draw::Look::Game, time)?;
+    let draw = object_sprite(spawned.level(), object, tilewright_draw::Look::Game, time)?;
     textures.get(&spawned.images, &draw.surface, layer.style.tint).map(|image| (draw, image))
 }
 
@@ -123,6 +156,7 @@ fn match_objects(
     if let Some(background) = level.header.background {
         let look = Look {
             image: default(),
+            texels: None,
             area: level.header.bounds,
             flip: Flip::NONE,
             color: color(background),
@@ -143,14 +177,13 @@ fn match_objects(
         for (rank, object) in objects_in_draw_order(layer).into_iter().enumerate() {
             let look = frame(spawned, layer, object, Duration::ZERO, &mut textures).map(
                 |(draw, image)| {
-                    let color = Srgba::WHITE.with_alpha(layer.style.opacity * object.opacity);
-                    Look {
+                    Look::new(
+                        &draw,
                         image,
-                        area: draw.area,
-                        flip: draw.flip,
-                        color,
-                        animated: draw.valid_until.map(|_| index),
-                    }
+                        object.rotation,
+                        layer.style.opacity * object.opacity,
+                        index,
+                    )
                 },
             );
             let authored = Authored {
@@ -195,12 +228,13 @@ fn apply(entity: &mut EntityCommands, root: Entity, before: Option<&Authored>, n
     }
     if before.and_then(|before| before.look.as_ref()) != now.look.as_ref() {
         entity.try_remove::<(Sprite, Animated)>();
-        if let Some(Look { image, area, flip, color, animated }) = now.look.clone() {
+        if let Some(Look { image, texels, area, flip, color, animated }) = now.look.clone() {
             let sprite = Sprite {
                 image,
                 color: color.into(),
                 flip_x: flip.horizontal,
                 flip_y: flip.vertical,
+                rect: texels,
                 custom_size: Some(area.size()),
                 ..default()
             };
@@ -230,7 +264,9 @@ fn animate_objects(
         let Ok(spawned) = levels.get(animated.root) else { continue };
         let Some(layer) = spawned.level().layers.get(animated.layer) else { continue };
         if let Some((draw, image)) = frame(spawned, layer, object, time.elapsed(), &mut textures) {
-            (animated.until, sprite.image) = (draw.valid_until.unwrap_or(Duration::MAX), image);
+            animated.until = draw.valid_until.unwrap_or(Duration::MAX);
+            let look = Look::new(&draw, image, object.rotation, 1.0, animated.layer);
+            (sprite.image, sprite.rect) = (look.image, look.texels);
         }
     }
 }

@@ -1,7 +1,11 @@
 //! Between a level's pixels, with y down, and its entity's space, with y up.
 
 use bevy::prelude::*;
-use tilewright_level::Style;
+
+/// Moves pictures right and down, in pixels, so that an edge on a pixel's middle rounds as in Tiled.
+pub(crate) const EDGE_NUDGE: f32 = 1.0 / 128.0;
+/// Makes a pixel between two texels take the earlier one, as in Tiled.
+pub(crate) const TEXEL_BIAS: f32 = 1.0 / 256.0;
 
 /// A level's pixel as a point in its entity's space.
 pub fn pixel_to_local(pixel: Vec2) -> Vec2 {
@@ -25,10 +29,4 @@ pub(crate) fn enemy_z(layer: usize, height: f32) -> f32 {
 
 pub(crate) fn color(color: tilewright_level::Color) -> Srgba {
     Srgba::from_u8_array(color.to_array())
-}
-
-/// What a layer multiplies its pixels by.
-pub(crate) fn tint(style: Style) -> Srgba {
-    let tint = color(style.tint);
-    tint.with_alpha(tint.alpha * style.opacity)
 }

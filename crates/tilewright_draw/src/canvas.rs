@@ -54,10 +54,10 @@ impl<'a> Stamp<'a> {
     /// What a coordinate along one axis adds to the place of a texel, if it is in the picture.
     fn offset(&self, axis: usize, at: f64) -> Option<usize> {
         let size = i64::from(self.size[axis]);
-        let at = if self.repeat.test(axis) {
-            (at.floor() as i64).checked_rem_euclid(size)?
-        } else {
-            at.floor() as i64
+        let earlier = (at - TIE).floor() as i64;
+        let at = match self.repeat.test(axis) {
+            true => earlier.checked_rem_euclid(size)?,
+            false => earlier + i64::from(at.abs() <= TIE),
         };
         let (width, height) = self.image.dimensions();
         let place = (0..size).contains(&at).then(|| at as u64 + u64::from(self.corner[axis]))?;
@@ -73,8 +73,9 @@ pub(crate) struct Canvas {
     clip: CellRect,
 }
 
-/// A sample on the edge between two texels takes the earlier one, as in Tiled.
-const SAMPLE_POINT: f64 = 0.5 - 1e-4;
+/// As in Tiled, a pixel whose middle lies on an edge belongs to what is left of it or above, and
+/// takes the earlier of two texels.
+const TIE: f64 = 1e-4;
 
 impl Canvas {
     pub(crate) fn new(view: View) -> Self {
@@ -104,7 +105,7 @@ impl Canvas {
     fn covered(&self, transform: DAffine2, area: PixelRect) -> CellRect {
         let corners = area.corners().map(|corner| transform.transform_point2(corner.as_dvec2()));
         let [min, max] = [DVec2::min, DVec2::max].map(|pick| {
-            (corners.into_iter().fold(corners[0], pick) - SAMPLE_POINT).ceil().as_ivec2()
+            (corners.into_iter().fold(corners[0], pick) - (0.5 - TIE)).ceil().as_ivec2()
         });
         CellRect {
             min: min.clamp(self.clip.min, self.clip.max.max(self.clip.min)),
@@ -150,16 +151,11 @@ impl Canvas {
             return;
         }
         let back = forward.inverse();
-        let texel_at =
-            |x: i32, y: i32| back.transform_point2(IVec2::new(x, y).as_dvec2() + SAMPLE_POINT);
+        let texel_at = |x: i32, y: i32| back.transform_point2(IVec2::new(x, y).as_dvec2() + 0.5);
         let texels = stamp.image.as_chunks::<4>().0;
         let plain = stamp.tint == Color::WHITE;
         let paint = |pixel: &mut [u8; 4], texel: [u8; 4]| {
-            blend(
-                pixel,
-                if plain { texel } else { Color::from_array(texel).tinted(stamp.tint).to_array() },
-                stamp.opacity,
-            )
+            blend(pixel, if plain { texel } else { tinted(texel, stamp.tint) }, stamp.opacity)
         };
 
         // Unless it is turned, each column and each row of the canvas has one of the picture.
@@ -248,6 +244,15 @@ impl Canvas {
     }
 }
 
+/// Tiled multiplies a tint in over a transparent ground, so a faint texel takes on the tint itself.
+pub(crate) fn tinted([red, green, blue, alpha]: [u8; 4], tint: Color) -> [u8; 4] {
+    let over_white =
+        |channel: u8| 255 - ((u16::from(255 - channel) * u16::from(alpha) + 127) / 255) as u8;
+    Color { red: over_white(red), green: over_white(green), blue: over_white(blue), alpha }
+        .tinted(tint)
+        .to_array()
+}
+
 #[inline]
 fn blend(under: &mut [u8; 4], over: [u8; 4], opacity: f32) {
     if over[3] == 0 {
@@ -261,9 +266,12 @@ fn blend(under: &mut [u8; 4], over: [u8; 4], opacity: f32) {
     let bottom = f32::from(under[3]) * (1.0 - top / 255.0);
     let alpha = top + bottom;
     if alpha >= 0.5 {
+        // Tiled keeps images premultiplied in 8 bits, which rounds the colour of a faint texel.
+        let own = f32::from(over[3]) / 255.0;
+        let rounded =
+            |channel: usize| f32::from((f32::from(over[channel]) * own + 0.5) as u8) / own;
         let mix = |channel: usize| {
-            ((f32::from(over[channel]) * top + f32::from(under[channel]) * bottom) / alpha + 0.5)
-                as u8
+            ((rounded(channel) * top + f32::from(under[channel]) * bottom) / alpha + 0.5) as u8
         };
         *under = [mix(0), mix(1), mix(2), (alpha + 0.5) as u8];
     }

@@ -23,7 +23,6 @@ pub struct Quad {
 
 impl Quad {
     pub(crate) fn new(picture: Picture, area: PixelRect) -> Self {
-        let area = area.moved(tie_breaker(area.min));
         Self { picture, area, flip: Flip::NONE, turn: 0, repeat: BVec2::FALSE, opacity: 1.0 }
     }
 
@@ -62,14 +61,4 @@ pub(crate) fn stretch(size: Vec2, flip: Flip, area: PixelRect) -> Affine2 {
         Mat2::from_cols(across / size.x, down / size.y)
     };
     Affine2::from_mat2_translation(axes, Vec2::select(mirrored, area.max, area.min))
-}
-
-/// A shift for a corner that lies on half a pixel. Tiled rounds it up, and a GPU would do as it
-/// pleases.
-pub(crate) fn tie_breaker(corner: Vec2) -> Vec2 {
-    Vec2::select(
-        (corner - corner.floor()).cmpeq(Vec2::splat(0.5)),
-        Vec2::splat(1.0 / 64.0),
-        Vec2::ZERO,
-    )
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use glam::{Affine2, Vec2};
+use glam::{Affine2, Vec2, Vec2Swizzles};
 use tilewright_level::{
     Art, Content, Fit, Flip, Layer, Level, Located, Object, ObjectOrder, Picture, PixelRect, Shape,
     Tile,
@@ -10,7 +10,7 @@ use tilewright_level::{
 
 use crate::{
     Look, Surface,
-    quad::{stretch, tie_breaker},
+    quad::stretch,
     tiles::{frame_at, scale_into},
 };
 
@@ -55,7 +55,6 @@ pub fn objects_in_draw_order(layer: &Layer) -> Vec<&Located<Object>> {
 /// What is drawn for an object at `time`: its tile, picture or text. A bare shape draws nothing.
 pub fn object_sprite(
     level: &Level,
-    layer: &Layer,
     object: &Object,
     look: Look,
     time: Duration,
@@ -66,7 +65,7 @@ pub fn object_sprite(
         flip: Flip::NONE,
         valid_until: None,
     };
-    let mut sprite = match (object.art, &object.shape) {
+    let sprite = match (object.art, &object.shape) {
         (Some(Art::Tile(tile)), _) => of_tile(level, object, tile, look, time)?,
         (Some(Art::Picture(picture, fit)), _) => {
             let (surface, size) = fitted(picture, fit, object);
@@ -77,11 +76,6 @@ pub fn object_sprite(
         }
         (None, _) => return None,
     };
-    if object.rotation == 0.0 {
-        sprite.area = sprite
-            .area
-            .moved(tie_breaker(layer.geometry.project(object.position) + sprite.area.min));
-    }
     let size = sprite.area.size();
     (size.is_finite() && size.cmpne(Vec2::ZERO).all() && sprite.surface.is_drawable())
         .then_some(sprite)
@@ -102,16 +96,16 @@ fn of_tile(
     let (id, valid_until) = frame_at(tileset, tile.id(), time);
     let picture = tileset.picture(id)?;
     let scale = scale_into(object.size, picture, tileset)?;
-    let size = picture.size.as_vec2() * scale;
-    let corner = (object.size - size) / 2.0 - object.size * object.pivot
-        + tileset.draw_offset.as_vec2() * scale;
+    let (mut frame, mut size, mut surface) =
+        (object.size, picture.size.as_vec2() * scale, Surface::Picture(picture));
+    if tile.flip().diagonal {
+        (frame, size, surface) = (frame.yx(), size.yx(), Surface::Transposed(picture));
+    }
+    // A frame whose sides were swapped keeps its bottom left corner.
+    let frame_corner = (object.size - frame) * Vec2::Y - object.size * object.pivot;
+    let corner = frame_corner + (frame - size) / 2.0 + tileset.draw_offset.as_vec2() * scale;
     let flip = Flip { diagonal: false, hex_turn: false, ..tile.flip() };
-    Some(SpriteDraw {
-        surface: Surface::Picture(picture),
-        area: PixelRect::new(corner, size),
-        flip,
-        valid_until,
-    })
+    Some(SpriteDraw { surface, area: PixelRect::new(corner, size), flip, valid_until })
 }
 
 /// LDtk's tile render modes. What is cut off goes from the sides away from the pivot.

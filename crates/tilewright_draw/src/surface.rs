@@ -1,10 +1,10 @@
 use std::sync::Arc;
 
-use glam::UVec2;
+use glam::{UVec2, Vec2Swizzles};
 use image::{Rgba, RgbaImage};
 use tilewright_level::{Color, ImageId, Picture, Text};
 
-use crate::{Images, text};
+use crate::{Images, canvas::tinted, text};
 
 /// The most pixels in an object whose picture has to be made: 4096×4096.
 pub const MAX_SURFACE_PIXELS: u64 = 1 << 24;
@@ -14,6 +14,8 @@ pub const MAX_SURFACE_PIXELS: u64 = 1 << 24;
 pub enum Surface {
     /// Part of an image.
     Picture(Picture),
+    /// Part of an image, with x and y swapped.
+    Transposed(Picture),
     /// A picture whose middle is repeated up to a size.
     Tiled {
         /// The pattern.
@@ -31,7 +33,9 @@ impl Surface {
     /// The image that it is made from.
     pub fn image(&self) -> Option<ImageId> {
         match self {
-            Self::Picture(picture) | Self::Tiled { picture, .. } => Some(picture.image),
+            Self::Picture(picture) | Self::Transposed(picture) | Self::Tiled { picture, .. } => {
+                Some(picture.image)
+            }
             Self::Text(..) => None,
         }
     }
@@ -39,6 +43,7 @@ impl Surface {
     /// Its size in pixels.
     pub fn size(&self) -> UVec2 {
         match *self {
+            Self::Transposed(picture) => picture.size.yx(),
             Self::Picture(Picture { size, .. })
             | Self::Tiled { size, .. }
             | Self::Text(_, size) => size,
@@ -59,6 +64,7 @@ impl Surface {
         let size = self.is_drawable().then(|| self.size())?;
         let mut pixels = match self {
             Self::Text(text, _) => text::draw(text, size)?,
+            Self::Transposed(picture) => sample(images, *picture, size, |at| at.yx())?,
             Self::Picture(picture) => sample(images, *picture, size, |at| at)?,
             Self::Tiled { picture, borders: [top, right, bottom, left], .. } => {
                 sample(images, *picture, size, |at| {
@@ -70,9 +76,7 @@ impl Surface {
             }
         };
         if tint != Color::WHITE {
-            pixels
-                .pixels_mut()
-                .for_each(|pixel| pixel.0 = Color::from_array(pixel.0).tinted(tint).to_array());
+            pixels.pixels_mut().for_each(|pixel| pixel.0 = tinted(pixel.0, tint));
         }
         if size.max_element() > longest {
             pixels = image::imageops::thumbnail(&pixels, size.x.min(longest), size.y.min(longest));

@@ -98,7 +98,7 @@ pub(crate) async fn read(
     }
     let definitions = importer.finish_definitions();
 
-    let mut slots = Vec::new();
+    let (mut slots, mut lacking_images) = (Vec::new(), Vec::new());
     for (json, header, background) in headers {
         if !levels.includes(&header) {
             slots.push(LevelSlot { header, level: None });
@@ -116,7 +116,7 @@ pub(crate) async fn read(
             definitions: &definitions,
             fields: Fields { lookup: &lookup, project: file, files: &mut file_fields },
             diagnostics: &mut importer.diagnostics,
-            lacking_images: Vec::new(),
+            lacking_images: &mut lacking_images,
         };
         let layers = match external {
             None => reader.read(json, background, &mut lines),

@@ -156,3 +156,91 @@ fn a_project_cut_anywhere_is_an_error() {
         );
     }
 }
+
+#[test]
+fn unknown_fields_and_values_pass() {
+    let mut project = with_tiles(json!([{"px": [0, 0], "t": 1, "f": 0, "spin": 3}]));
+    (project["jsonVersion"], project["flags"], project["worldLayout"]) =
+        (json!("2.0.0"), json!(["Unheard"]), json!("Spiral"));
+    let tileset = project["defs"]["tilesets"][0].as_object_mut().unwrap();
+    tileset.insert("embedAtlas".into(), json!("NewIcons"));
+    tileset.remove("savedSelections");
+    let level = &mut project["levels"][0];
+    (level["bgPos"], level["layerInstances"][0]["__type"]) = (json!("Swirl"), json!("Decals"));
+    level["fieldInstances"] = json!([{"__identifier": "curve", "__type": "Spline", "__value": {"knots": 3}, "__tile": {"tilesetUid": null}}]);
+    let level = clean(files(&project), "game.ldtk");
+    assert_eq!(
+        (level.layers[2].cells().unwrap().all_tiles().count(), &level.header.properties["curve"]),
+        (1, &Value::Unset)
+    );
+}
+
+#[test]
+fn the_oldest_format_has_sparse_values_and_bare_entities() {
+    let mut project = with_tiles(json!([]));
+    project["jsonVersion"] = json!("0.6.0");
+    project["defs"]["layers"] = json!([{"uid": 10, "identifier": "walls", "intGridValues": [{"identifier": "floor"}, {"identifier": "ice"}]}]);
+    project["defs"]["entities"] =
+        json!([{"uid": 5, "width": 8, "height": 12, "pivotX": 0.5, "pivotY": 1}]);
+    let layers = &mut project["levels"][0]["layerInstances"];
+    (layers[0]["__type"], layers[0]["intGrid"]) =
+        (json!("IntGrid"), json!([{"coordId": 6, "v": 1}]));
+    let entity = json!({"__identifier": "Bat", "defUid": 5, "px": [3, 4], "__tile": {"tilesetUid": 1, "srcRect": [16, 0, 16, 16]}});
+    (layers[1]["__type"], layers[1]["entityInstances"]) =
+        (json!("Entities"), json!([entity, entity]));
+    let level = clean(files(&project), "game.ldtk");
+    assert_eq!(roles_at(&level, &level.layers[2], IVec2::new(2, 1)), [&"ice".into()]);
+    let [first, second] = level.layers[1].objects() else { panic!() };
+    assert_eq!((first.size, first.pivot), (Vec2::new(8.0, 12.0), Vec2::new(0.5, 1.0)));
+    assert!(first.art.is_some() && first.key != second.key);
+}
+
+#[test]
+fn worlds_have_their_own_layouts() {
+    let mut project = with_tiles(json!([]));
+    let mut level = project["levels"][0].take();
+    (level["worldX"], level["worldY"], level["worldDepth"]) = (json!(-1), json!(-1), json!(2));
+    let world =
+        |name, layout| json!({"identifier": name, "worldLayout": layout, "levels": [level, level]});
+    (project["levels"], project["worlds"]) = (
+        json!([]),
+        json!([
+            world("a", "LinearHorizontal"),
+            world("b", "LinearVertical"),
+            world("c", "GridVania")
+        ]),
+    );
+    let slots = check(files(&project), "game.ldtk").project.unwrap().slots;
+    let places: Vec<_> = slots
+        .iter()
+        .map(|slot| (slot.header.world.as_deref().unwrap(), slot.header.world_position.to_array()))
+        .collect();
+    assert_eq!(
+        places,
+        [
+            ("a", [0, 0]),
+            ("a", [96, 0]),
+            ("b", [0, 0]),
+            ("b", [0, 96]),
+            ("c", [-1, -1]),
+            ("c", [-1, -1])
+        ]
+    );
+    assert_eq!(slots[0].header.world_depth, 2);
+}
+
+#[test]
+fn a_tileset_without_an_image_warns_only_if_it_is_drawn() {
+    let mut project = with_tiles(json!([]));
+    project["defs"]["tilesets"][0]["relPath"].take();
+    let codes = |project: &Json| {
+        check(files(project), "game.ldtk")
+            .diagnostics
+            .iter()
+            .map(|fault| fault.code.name())
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(codes(&project), ["unsupported"]);
+    project["levels"][0]["layerInstances"] = json!([]);
+    assert_eq!(codes(&project), [""; 0]);
+}

@@ -1,7 +1,9 @@
-//! The plugin in a running app, without a renderer.
+//! The plugin in a running app. Only `pictures` needs a GPU.
 
 mod enemies;
 mod game;
 mod hot_reload;
 mod levels;
+mod pictures;
+mod screen;
 mod view;

@@ -15,7 +15,7 @@ use tilewright_level::{Picture, PixelRect};
 use super::material::{Materials, QuadStyle, TileMaterial};
 use crate::{
     SpawnedLevel, pixel_to_local,
-    space::{art_z, tint},
+    space::{art_z, color},
     textures::{PAGE_SIDE, Textures},
 };
 
@@ -70,7 +70,7 @@ struct Slot {
 }
 
 impl Slot {
-    fn new(quad: &Quad, page: Picture, area: PixelRect) -> Self {
+    fn new(quad: &Quad, page: Picture, area: PixelRect, layer_opacity: f32) -> Self {
         let texel = quad.picture.corner - page.corner;
         Self {
             texel: texel.y * PAGE_SIDE + texel.x,
@@ -81,7 +81,7 @@ impl Slot {
             },
             corner: quad.area.min - area.min,
             turn: quad.turn,
-            opacity: quad.opacity,
+            opacity: quad.opacity * layer_opacity,
         }
     }
 
@@ -173,7 +173,7 @@ impl ChunkDrawer<'_, '_> {
                 continue;
             };
             let style = QuadStyle {
-                tint: tint(layer.style).to_vec4(),
+                tint: color(layer.style.tint).to_vec4(),
                 size: size_of(first) / 256.0,
                 repeat: first.repeat.into(),
             };
@@ -188,7 +188,10 @@ impl ChunkDrawer<'_, '_> {
             };
             tilemaps.push(Tilemap {
                 frame,
-                slots: quads.iter().map(|quad| Slot::new(quad, page, area)).collect(),
+                slots: quads
+                    .iter()
+                    .map(|quad| Slot::new(quad, page, area, layer.style.opacity))
+                    .collect(),
             });
         }
         tilemaps

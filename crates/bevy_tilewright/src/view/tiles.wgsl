@@ -6,8 +6,9 @@
 
 const PAGE_SIDE: u32 = 4096u;
 const SIXTH: f32 = 1.04719755;
-// A pixel on the edge between two texels takes the earlier one, as in the software renderer.
-const EDGE_BIAS: f32 = 0.002;
+// These break ties as the software renderer does. See `space.rs`.
+const EDGE_NUDGE: f32 = 1.0 / 128.0;
+const TEXEL_BIAS: f32 = 1.0 / 256.0;
 
 struct Style {
     // In sRGB.
@@ -43,9 +44,9 @@ fn vertex(in: VertexInput) -> Varyings {
         pixel = in.color.xy + style.size / 2.0 + (corner - 0.5) * length(style.size);
     }
     pixel = select(pixel, corner * tilemap_data.grid_size, style.repeat != vec2(0.0));
-    pixel = clamp(pixel, vec2(0.0), tilemap_data.grid_size);
+    pixel = clamp(pixel, vec2(0.0), tilemap_data.grid_size) + EDGE_NUDGE;
 
-    var drawn = pixel - EDGE_BIAS - in.color.xy;
+    var drawn = pixel - in.color.xy;
     if turn != 0.0 {
         let back = vec2(cos(turn * SIXTH), -sin(turn * SIXTH));
         drawn = mat2x2(back, vec2(-back.y, back.x)) * (drawn - style.size / 2.0) + style.size / 2.0;
@@ -54,7 +55,7 @@ fn vertex(in: VertexInput) -> Varyings {
 
     var out: Varyings;
     out.position = view.clip_from_world * (mesh.model * vec4(pixel.x, -pixel.y, 0.0, 1.0));
-    out.inside = select(share, share.yx, (flips & 4u) != 0u) * tilemap_data.tile_size;
+    out.inside = select(share, share.yx, (flips & 4u) != 0u) * tilemap_data.tile_size - TEXEL_BIAS;
     out.first_texel = vec2(u32(in.uv.x) % PAGE_SIDE, u32(in.uv.x) / PAGE_SIDE);
     out.opacity = in.color.a;
     out.turn = turn;
@@ -71,14 +72,14 @@ fn fragment(in: Varyings) -> @location(0) vec4<f32> {
     if beside || any(texel >= textureDimensions(page)) {
         discard;
     }
-    var color = textureLoad(page, texel, 0);
-    color.a *= style.tint.a * in.opacity;
-#ifdef SRGB_OUTPUT
-    return vec4(linear_to_srgb(color.rgb) * style.tint.rgb, color.a);
-#else
-    if any(style.tint.rgb != vec3(1.0)) {
-        return vec4(srgb_to_linear(linear_to_srgb(color.rgb) * style.tint.rgb), color.a);
+    let stored = textureLoad(page, texel, 0);
+    var color = linear_to_srgb(stored.rgb);
+    if any(style.tint != vec4(1.0)) {
+        // A faint texel takes on the tint itself, as in Tiled.
+        color = mix(vec3(1.0), color, stored.a) * style.tint.rgb;
     }
-    return color;
+#ifndef SRGB_OUTPUT
+    color = srgb_to_linear(color);
 #endif
+    return vec4(color, stored.a * style.tint.a * in.opacity);
 }

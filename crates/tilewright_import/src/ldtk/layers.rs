@@ -19,8 +19,8 @@ pub(super) struct Reader<'a> {
     pub definitions: &'a Definitions,
     pub fields: Fields<'a>,
     pub diagnostics: &'a mut Vec<Diagnostic>,
-    /// The uids of the tilesets without an image that the level has been warned of.
-    pub lacking_images: Vec<i64>,
+    /// The uids of the tilesets without an image that have been warned of.
+    pub lacking_images: &'a mut Vec<i64>,
 }
 
 impl Reader<'_> {
@@ -83,14 +83,16 @@ impl Reader<'_> {
         }
     }
 
-    /// Warns, once for each level, that a tileset without an image is in use.
-    pub(super) fn note_lacking_image(&mut self, uid: i64, at: Location) {
+    /// Warns once that a tileset without an image is in use, and where first.
+    pub(super) fn note_lacking_image(&mut self, uid: i64, mut at: Location) {
         let Some(&index) =
             self.fields.lookup.tilesets.get(&uid).filter(|_| !self.lacking_images.contains(&uid))
         else {
             return;
         };
         self.lacking_images.push(uid);
+        // The one warning is for every level.
+        at.level = None;
         let message = format!(
             "tiles of `{}` are not drawn, because it has no image file",
             self.definitions.tilesets[index].name

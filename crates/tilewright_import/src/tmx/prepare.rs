@@ -341,14 +341,19 @@ fn area(element: &Element, corner: IVec2) -> Result<CellRect, Diagnostic> {
 
 /// `tiled` takes `NaN` and `inf` for numbers, and refuses values that the editor takes for absent.
 fn mend_values(element: &mut Element) -> Result<(), Diagnostic> {
-    for name in ["backgroundcolor", "tintcolor", "color", "points"] {
-        if element.get(name).is_some_and(|value| value.trim().is_empty()) {
+    for name in ["backgroundcolor", "tintcolor", "color"] {
+        if element.get(name).is_some_and(|value| !value.starts_with('#')) {
             element.take(name);
         }
     }
     if matches!(element.name.as_str(), "polygon" | "polyline") {
-        let points =
-            element.get("points").unwrap_or("0,0").split_whitespace().collect::<Vec<_>>().join(" ");
+        let points = element
+            .get("points")
+            .filter(|points| !points.trim().is_empty())
+            .unwrap_or("0,0")
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ");
         element.set("points", points);
     }
     const NUMBERS: [&str; 13] = [

@@ -1,0 +1,219 @@
+//! The GPU's picture beside the software renderer's.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::mpsc,
+    time::Duration,
+};
+
+use bevy::{
+    prelude::*,
+    render::view::screenshot::{Screenshot, ScreenshotCaptured},
+    time::TimeUpdateStrategy,
+};
+use bevy_tilewright::ErrorPanel;
+use image::RgbaImage;
+use tilewright_draw::{Decoder, Look, Scene, SceneOptions, View};
+use tilewright_import::{Disk, Levels, block_on};
+use tilewright_level::CellRect;
+use tilewright_rules::LiveLevel;
+use tilewright_tests::{
+    corpus, corpus_levels, example_copy, feature_levels, field_tmx, first_level, mismatch, skip,
+};
+
+use crate::{
+    game::Game,
+    screen::{self, frame, show, wait_for_change},
+};
+
+const SIZE: UVec2 = UVec2::new(600, 440);
+const CLEAR: [u8; 4] = [10, 60, 20, 255];
+
+struct Screen {
+    app: App,
+    camera: Entity,
+    canvas: Handle<Image>,
+    folder: PathBuf,
+}
+
+impl Screen {
+    fn new(folder: &Path) -> Option<Self> {
+        let made = std::panic::catch_unwind(|| screen::app(folder, SIZE)).inspect_err(|panic| {
+            let message = panic.downcast_ref::<String>().map_or("", String::as_str);
+            assert!(message.contains("Unable to find a GPU"), "{message}");
+            skip("a GPU");
+        });
+        let (mut app, camera, canvas) = made.ok()?;
+        app.insert_resource(ClearColor(Srgba::from_u8_array(CLEAR).into()))
+            .insert_resource(ErrorPanel::Off)
+            .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::ZERO));
+        Some(Self { app, camera, canvas, folder: folder.to_owned() })
+    }
+
+    /// The very first frame from a new place, so that a late chunk would show.
+    fn shot(&mut self, center: Vec2, scale: f32) -> RgbaImage {
+        let eye =
+            Transform::from_xyz(center.x, -center.y, 0.0).with_scale(Vec3::new(scale, scale, 1.0));
+        self.app.world_mut().entity_mut(self.camera).insert(eye);
+        let (sender, captured) = mpsc::channel();
+        let deliver = move |shot: On<ScreenshotCaptured>| sender.send(shot.image.clone()).unwrap();
+        self.app.world_mut().spawn(Screenshot::image(self.canvas.clone())).observe(deliver);
+        loop {
+            frame(&mut self.app);
+            if let Ok(image) = captured.try_recv() {
+                return image.try_into_dynamic().unwrap().into_rgba8();
+            }
+        }
+    }
+
+    /// How the level that is shown differs from the software renderer's picture of its file.
+    fn compare(&mut self, file: &Path, share: Vec2) -> Option<String> {
+        let (read, images) = block_on(tilewright_check::load(
+            &mut Disk::default(),
+            file,
+            Levels::All,
+            &Decoder::default(),
+        ));
+        let level = first_level(&read);
+        let center = (level.header.bounds.min + level.header.bounds.size() * share).round();
+        // New textures get a frame to arrive.
+        self.shot(center, 1.0);
+        let shot = self.shot(center, 1.0);
+
+        let time = self.app.world().resource::<Time>().elapsed();
+        let (live, mut scene) = (LiveLevel::new(&level), Scene::default());
+        scene.add_level(
+            live.level(),
+            images.of(&level).unwrap(),
+            Vec2::ZERO,
+            &SceneOptions { look: Look::Game, time, view_center: Some(center), ..default() },
+        );
+        let view = View {
+            origin: center - SIZE.as_vec2() / 2.0,
+            scale: 1.0,
+            pixels: CellRect::new(IVec2::ZERO, SIZE.as_ivec2()),
+        };
+        let mut expected = scene.render(view);
+        for pixel in expected.pixels_mut() {
+            let alpha = f32::from(pixel[3]) / 255.0;
+            pixel.0 = std::array::from_fn(|channel| {
+                (f32::from(pixel[channel]) * alpha + f32::from(CLEAR[channel]) * (1.0 - alpha))
+                    .round() as u8
+            });
+            pixel[3] = 255;
+        }
+        if let Some(folder) = std::env::var_os("TILEWRIGHT_KEEP_PICTURES") {
+            let name = Path::new(&folder).join(file.file_name().unwrap());
+            shot.save(name.with_added_extension("gpu.png"))
+                .and(expected.save(name.with_added_extension("cpu.png")))
+                .unwrap();
+        }
+        mismatch(&shot, &expected).map(|how| format!("{}: {how}", file.display()))
+    }
+
+    fn mismatches(
+        &mut self,
+        files: impl IntoIterator<Item = PathBuf>,
+        shares: &[Vec2],
+    ) -> Vec<String> {
+        let mut found = Vec::new();
+        for file in files {
+            let root =
+                show(&mut self.app, file.strip_prefix(&self.folder).unwrap().to_str().unwrap());
+            for &share in shares {
+                self.app.insert_resource(TimeUpdateStrategy::ManualDuration(
+                    Duration::from_millis(170),
+                ));
+                frame(&mut self.app);
+                self.app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::ZERO));
+                found.extend(self.compare(&file, share));
+            }
+            self.app.world_mut().despawn(root);
+        }
+        found
+    }
+}
+
+#[test]
+fn every_feature_matches_the_software_renderer() {
+    let (folder, features) = feature_levels();
+    let Some(mut screen) = Screen::new(folder.path()) else { return };
+    let found = screen.mismatches(
+        features.into_iter().map(|feature| feature.path),
+        &[Vec2::new(0.9, 0.8), Vec2::splat(0.4)],
+    );
+    assert!(found.is_empty(), "{found:#?}");
+}
+
+#[test]
+fn real_levels_match_the_software_renderer() {
+    let Some(corpus) = corpus() else { return };
+    let Some(mut screen) = Screen::new(&corpus) else { return };
+    let folders = ["tiled/examples", "ldtk/app", "sunnyland", "bevy_ecs_tiled/assets/maps"];
+    let found = screen.mismatches(
+        folders.into_iter().flat_map(|folder| corpus_levels(&corpus.join(folder))),
+        &[Vec2::splat(0.5)],
+    );
+    assert!(found.is_empty(), "{found:#?}");
+}
+
+#[test]
+fn a_reloaded_picture_is_the_new_files() {
+    let folder = example_copy();
+    let Some(mut screen) = Screen::new(folder.path()) else { return };
+    let (map, art) = (folder.path().join("meadow.tmx"), folder.path().join("meadow.png"));
+    show(&mut screen.app, "meadow.tmx");
+    let invert = || {
+        let mut pixels = image::open(&art).unwrap();
+        pixels.invert();
+        pixels.save(&art).unwrap();
+    };
+    let hide_trees = || {
+        std::fs::write(
+            &map,
+            std::fs::read_to_string(&map)
+                .unwrap()
+                .replace("name=\"trees\"", "name=\"trees\" visible=\"0\""),
+        )
+        .unwrap()
+    };
+    for edit in [&invert as &dyn Fn(), &hide_trees] {
+        edit();
+        assert!(screen.compare(&map, Vec2::splat(0.5)).is_some(), "the edit changes nothing");
+        screen.app.world().resource::<AssetServer>().reload("meadow.tmx");
+        wait_for_change(&mut screen.app);
+        assert_eq!(screen.compare(&map, Vec2::splat(0.5)), None);
+    }
+}
+
+/// Every tile is one opaque colour, between tiles of another in the sheet.
+#[test]
+fn no_seams_at_fractional_positions_and_zooms() {
+    let tmx = field_tmx(128);
+    let ground = tmx[..tmx.find("<layer id=\"2\"").unwrap()].to_owned() + "</map>";
+    let folder = Game::folder_with(&(11..=16).fold(ground, |tmx, gid| {
+        tmx.replace(&format!("{gid},"), "10,").replace(&format!(",{gid}\n"), ",10\n")
+    }));
+    let color = [200, 120, 40, 255];
+    let sheet = RgbaImage::from_fn(128, 128, |x, y| {
+        if (x / 16, y / 16) == (1, 1) { color } else { [0, 0, 255, 255] }.into()
+    });
+    sheet.save(folder.path().join("sheet.png")).unwrap();
+    let Some(mut screen) = Screen::new(folder.path()) else { return };
+    show(&mut screen.app, "level.tmx");
+    let mut random = fastrand::Rng::with_seed(4);
+    for smoothing in [Msaa::Off, Msaa::Sample4] {
+        screen.app.world_mut().entity_mut(screen.camera).insert(smoothing);
+        screen.shot(Vec2::splat(1000.0), 1.0);
+        for _ in 0..12 {
+            let (center, scale) =
+                (Vec2::new(random.f32(), random.f32()) * 500.0 + 770.0, 0.07 + random.f32() * 2.2);
+            let strays = screen
+                .shot(center, scale)
+                .pixels()
+                .filter(|pixel| pixel.0.iter().zip(color).any(|(a, b)| a.abs_diff(b) > 1))
+                .count();
+            assert_eq!(strays, 0, "at {center}, zoomed to {scale}, with {smoothing:?}");
+        }
+    }
+}
