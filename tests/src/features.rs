@@ -177,6 +177,11 @@ fn tiled_maps() -> Vec<(String, bool, String, String)> {
                 tile_objects("index", &first_gids)
             ),
         ),
+        (
+            "nested-offsets",
+            true,
+            format!(r#"<group offsety="-4">{}</group>"#, image_layer("art", r#"offsetx="500""#)),
+        ),
         ("huge-image", true, image_layer("tall", r#"offsetx="200" offsety="-3900""#)),
         ("sub-rectangles", false, collection(r#"x="10" y="20" width="30" height="17""#)),
         (
@@ -195,7 +200,7 @@ fn tiled_maps() -> Vec<(String, bool, String, String)> {
         ),
         (
             "animation",
-            false,
+            true,
             format!(
                 r#"{}{}<objectgroup><object gid="1" x="250" y="250"/></objectgroup>"#,
                 sheet(1, "art", r#"tilewidth="16" tileheight="16""#, frames),
@@ -204,7 +209,7 @@ fn tiled_maps() -> Vec<(String, bool, String, String)> {
         ),
         (
             "repeats",
-            false,
+            true,
             format!(
                 "{}{}",
                 image_layer("small", r#"repeatx="1" repeaty="1" offsetx="5""#),

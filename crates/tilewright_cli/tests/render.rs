@@ -54,10 +54,11 @@ fn render(file: &Path, options: &str) -> RgbaImage {
     open(&out)
 }
 
-/// `tmxrasterizer` 1.8.2 outlines shapes, and draws no repeating image.
+/// `tmxrasterizer` 1.8.2 outlines shapes, and reads no `repeatx` from JSON.
 fn is_left_out(layer: &Layer) -> bool {
+    let json = layer.source.file.extension().is_some_and(|kind| kind == "tmj");
     layer.objects().iter().any(|object| object.art.is_none())
-        || matches!(&layer.content, Content::Image(image) if image.repeat.any())
+        || matches!(&layer.content, Content::Image(image) if json && image.repeat.any())
 }
 
 fn compare(file: &Path, scale: &str) -> Option<String> {

@@ -153,3 +153,40 @@ fn extreme_numbers_never_panic() {
         }
     }
 }
+
+#[test]
+fn what_cannot_be_drawn_faithfully_gets_a_located_warning() {
+    let text = |attributes: &str, words: &str| {
+        map(&format!("<objectgroup name='o'>\n<object {attributes}>{words}</object></objectgroup>"))
+    };
+    let tall = with_data(r#"<data encoding="csv">0,1,0,0</data>"#)
+        .replace(r#""16"><image source="sheet"#, r#""4100"><image source="tall"#);
+    let mut png = std::io::Cursor::new(Vec::new());
+    image::RgbaImage::new(16, 4100).write_to(&mut png, image::ImageFormat::Png).unwrap();
+    for (tmx, expected) in [
+        (map("<objectgroup name='o' mode='multiply'/>"), "unsupported level.tmx:2 o"),
+        (
+            text("width='9' height='9'", "<text fontfamily='Papyrus'>a</text>"),
+            "unsupported level.tmx:3 o (0,0)",
+        ),
+        (text("width='9' height='9'", "<text>\u{6f22}</text>"), "unsupported level.tmx:3 o (0,0)"),
+        (text("width='5000' height='5000'", "<text>a</text>"), "unsupported level.tmx:3 o (0,0)"),
+        (tall, "unsupported level.tmx:2 art (1,0)"),
+    ] {
+        assert_eq!(
+            summary(&check(files_of(&tmx).with("tall.png", png.get_ref().clone()), "level.tmx")),
+            [expected]
+        );
+    }
+}
+
+#[test]
+fn every_code_is_in_the_manual() {
+    let manual = include_str!("../../../docs/checks.md");
+    for code in tilewright_level::Code::ALL {
+        assert!(
+            manual.contains(&format!("| `{}` | {} |", code.name(), code.severity().name())),
+            "{code:?}"
+        );
+    }
+}

@@ -103,3 +103,15 @@ fn overlapping_ldtk_tiles_keep_the_files_order_even_in_batches() {
         }
     }
 }
+
+#[test]
+fn parallax_is_at_rest_at_its_origin_and_lags_beyond() {
+    let tmx = sketch_tmx(&["a"])
+        .replace("<map ", "<map parallaxoriginx='-40' ")
+        .replace("<layer ", "<layer parallaxx='0.25' ");
+    let parallax = clean(files_of(&tmx), "level.tmx").layers[0].style.parallax;
+    assert_eq!(
+        [40.0, 140.0].map(|x| parallax.placement(Vec2::new(x, 9.0)).translation.to_array()),
+        [[0.0, 0.0], [75.0, 0.0]]
+    );
+}

@@ -244,3 +244,20 @@ fn a_tileset_without_an_image_warns_only_if_it_is_drawn() {
     project["levels"][0]["layerInstances"] = json!([]);
     assert_eq!(codes(&project), [""; 0]);
 }
+
+#[test]
+fn custom_data_and_tile_fields() {
+    let mut project = with_tiles(json!([]));
+    project["defs"]["tilesets"][0]["customData"] = json!([{"tileId": 3, "data": "slippery"}]);
+    let icon = json!({"tilesetUid": 1, "x": 16, "y": 32, "w": 8, "h": 4});
+    project["levels"][0]["fieldInstances"] = json!([{"__identifier": "icon", "__type": "Tile", "__value": icon}, {"__identifier": "dark", "__type": "Bool", "__value": true}]);
+    let level = clean(files(&project), "game.ldtk");
+    assert_eq!(
+        level.definitions.tilesets[0].tiles[&3].properties["data"],
+        Value::String("slippery".into())
+    );
+    assert_eq!(level.header.properties["dark"], Value::Bool(true));
+    assert!(
+        matches!(level.header.properties["icon"], Value::Picture(picture) if (picture.corner, picture.size) == ([16, 32].into(), [8, 4].into()))
+    );
+}

@@ -218,3 +218,36 @@ fn objects_inherit_from_templates() {
     assert_eq!(chest.properties["gold"], Value::Int(5));
     assert_eq!(polygon.shape, Shape::Polygon(vec![Vec2::ZERO, Vec2::new(3.0, 4.0)]));
 }
+
+#[test]
+fn every_shape() {
+    let shapes = [
+        "",
+        "<ellipse/>",
+        "<capsule/>",
+        "<point/>",
+        "<polyline points='0,0  1.5,2'/>",
+        "<text halign='right'>a\r\nb</text>",
+    ];
+    let objects: String = shapes
+        .iter()
+        .map(|shape| format!("<object width='4' height='5'>{shape}</object>"))
+        .collect();
+    let level =
+        clean(files_of(&map(&format!("<objectgroup>{objects}</objectgroup>"))), "level.tmx");
+    let found: Vec<_> =
+        level.layers[0].objects().iter().map(|object| object.shape.clone()).collect();
+    assert_eq!(
+        found[..5],
+        [
+            Shape::Rectangle,
+            Shape::Ellipse,
+            Shape::Capsule,
+            Shape::Point,
+            Shape::Polyline(vec![Vec2::ZERO, Vec2::new(1.5, 2.0)])
+        ]
+    );
+    assert!(
+        matches!(&found[5], Shape::Text(text) if text.content == "a\nb" && text.horizontal == tilewright_level::Align::End)
+    );
+}
