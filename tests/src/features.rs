@@ -157,6 +157,7 @@ fn tiled_maps() -> Vec<(String, bool, String, String)> {
 
     let orthogonal = [
         ("flips", true, plain),
+        ("moved-layer", true, format!("{small}{}", layer(r#"x="2" y="-1""#, &[(1, 50)], 0))),
         ("collection", true, collection("")),
         (
             "many-tiles",
@@ -233,6 +234,7 @@ fn tiled_maps() -> Vec<(String, bool, String, String)> {
     let isometric = |width, height| {
         format!(r#"orientation="isometric" tilewidth="{width}" tileheight="{height}""#)
     };
+    add("isometric-odd", true, isometric(17, 13), format!("{small}{}", layer("", &[(1, 50)], 0)));
     add("isometric", true, isometric(24, 12), mixed(14));
     add(
         "isometric-objects",

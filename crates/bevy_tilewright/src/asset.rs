@@ -41,7 +41,7 @@ pub struct LevelAsset {
     pub(crate) images: ProjectImages,
     /// Higher for a load that began later, whichever ends first.
     pub(crate) revision: u64,
-    /// Files that were looked for in vain.
+    /// Files that could not be read.
     missing: Vec<AssetPath<'static>>,
 }
 

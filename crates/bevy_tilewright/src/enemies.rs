@@ -55,7 +55,8 @@ pub struct EnemyLook {
     pub frames_per_cell: f32,
 }
 
-/// An enemy on its way. It is a child of its level.
+/// An enemy on its way. It is a child of its level. Its position is set in every frame, and its
+/// `Visibility` only on a `path_hide`.
 #[derive(Component, Clone, Debug)]
 #[require(Transform, Visibility)]
 pub struct Enemy {
@@ -64,6 +65,8 @@ pub struct Enemy {
     walker: Walker,
     paths: Arc<Paths>,
     level: Entity,
+    /// What was last written to its `Visibility`.
+    shown: bool,
 }
 
 impl Enemy {
@@ -124,13 +127,12 @@ fn walk_enemies(
     time: Res<Time>,
 ) {
     for (entity, mut enemy) in &mut enemies {
-        let Enemy { speed, walker, paths, level } = &mut *enemy;
-        if let Some(current) = levels
-            .get(*level)
-            .ok()
-            .map(SpawnedLevel::paths)
-            .filter(|current| !Arc::ptr_eq(current, paths))
-        {
+        let Enemy { speed, walker, paths, level, .. } = &mut *enemy;
+        let Ok(current) = levels.get(*level).map(SpawnedLevel::paths) else {
+            commands.entity(entity).try_despawn();
+            continue;
+        };
+        if !Arc::ptr_eq(current, paths) {
             *paths = current.clone();
             walker.follow(paths);
         }
@@ -164,7 +166,13 @@ fn spawn_enemies(
                 let look = spawner.look.as_ref().unwrap_or(&built_in.0).clone();
                 let sprite = Sprite { image: look.image.clone(), custom_size, ..default() };
                 commands.spawn((
-                    Enemy { speed: spawner.speed, walker, paths: paths.clone(), level },
+                    Enemy {
+                        speed: spawner.speed,
+                        walker,
+                        paths: paths.clone(),
+                        level,
+                        shown: true,
+                    },
                     sprite,
                     look,
                     ChildOf(level),
@@ -177,14 +185,15 @@ fn spawn_enemies(
 
 fn show_enemies(
     mut enemies: Query<(
-        &Enemy,
+        &mut Enemy,
         &mut Transform,
         &mut Visibility,
         Option<(&EnemyLook, &mut Sprite)>,
     )>,
     levels: Query<&SpawnedLevel>,
 ) {
-    for (Enemy { walker, level, .. }, mut transform, mut visibility, sprite) in &mut enemies {
+    for (mut enemy, mut transform, mut visibility, sprite) in &mut enemies {
+        let Enemy { walker, level, shown, .. } = &mut *enemy;
         let Ok(bounds) = levels.get(*level).map(|spawned| spawned.level().header.bounds) else {
             continue;
         };
@@ -193,11 +202,9 @@ fn show_enemies(
             ((walker.position().y - bounds.min.y) / bounds.size().y.max(1.0)).clamp(0.0, 1.0);
         transform.translation =
             pixel_to_local(walker.position()).extend(enemy_z(walker.draw_layer(), down));
-        visibility.set_if_neq(if walker.is_visible() {
-            Visibility::Inherited
-        } else {
-            Visibility::Hidden
-        });
+        if std::mem::replace(shown, walker.is_visible()) != *shown {
+            *visibility = if *shown { Visibility::Inherited } else { Visibility::Hidden };
+        }
         if let Some((look, mut sprite)) = sprite {
             let frame = (walker.distance() * f64::from(look.frames_per_cell)) as u64
                 % u64::from(look.frames.max(1));

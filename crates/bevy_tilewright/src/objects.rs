@@ -18,6 +18,7 @@ pub(super) fn plugin(app: &mut App) {
     app.register_required_components::<SpawnedLevel, Spawned>()
         .register_required_components::<SpawnedLevel, LayerEntities>()
         .add_observer(match_objects)
+        .add_observer(despawn_all)
         .add_systems(PostUpdate, animate_objects.in_set(TilewrightSystems::Draw));
 }
 
@@ -130,6 +131,10 @@ fn match_objects(
     }
     let mut before = std::mem::take(&mut known.0);
     let mut place = |identity: Identity, now: Authored| {
+        // The game may have despawned its layer.
+        if commands.get_entity(now.parent).is_err() {
+            return Entity::PLACEHOLDER;
+        }
         let kept = change.patch.as_ref().and_then(|_| before.remove(&identity));
         let entity = kept
             .as_ref()
@@ -200,6 +205,20 @@ fn match_objects(
         }
     }
     for (entity, _) in before.into_values() {
+        commands.entity(entity).try_despawn();
+    }
+}
+
+fn despawn_all(
+    removed: On<Remove, SpawnedLevel>,
+    mut commands: Commands,
+    mut levels: Query<&mut Spawned>,
+) {
+    for (_, (entity, _)) in levels
+        .get_mut(removed.entity)
+        .into_iter()
+        .flat_map(|mut known| std::mem::take(&mut known.0))
+    {
         commands.entity(entity).try_despawn();
     }
 }

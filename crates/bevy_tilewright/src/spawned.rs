@@ -10,11 +10,13 @@ use tilewright_rules::{LiveLevel, Paths, roles_at};
 use crate::{EnemySpawner, LevelAsset, TilewrightSystems, local_to_pixel, pixel_to_local};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(PreUpdate, follow_assets.in_set(TilewrightSystems::Load));
+    app.add_observer(stop_showing)
+        .add_systems(PreUpdate, follow_assets.in_set(TilewrightSystems::Load));
 }
 
 /// Shows a level on this entity. Its tiles, objects and enemies are the entity's descendants, so
-/// they move and despawn with it. Changing the handle changes the level.
+/// they move and despawn with it. Changing the handle changes the level, and
+/// removing the component removes it.
 #[derive(Component, Clone, Debug, Default)]
 #[require(Transform, Visibility, LevelFaults, EnemySpawner, Following)]
 pub struct LevelRoot(pub Handle<LevelAsset>);
@@ -105,6 +107,13 @@ struct Choice {
 /// The last version that was looked at.
 #[derive(Component, Default)]
 struct Following(Option<(Choice, u64)>);
+
+fn stop_showing(removed: On<Remove, LevelRoot>, mut commands: Commands) {
+    commands
+        .entity(removed.entity)
+        .try_remove::<SpawnedLevel>()
+        .try_insert((Following::default(), LevelFaults::default()));
+}
 
 fn follow_assets(
     mut commands: Commands,

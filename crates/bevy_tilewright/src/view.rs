@@ -4,6 +4,8 @@ mod chunk;
 mod material;
 mod removal;
 
+use std::time::Duration;
+
 use bevy::{math::Affine2, prelude::*};
 use rustc_hash::FxHashMap;
 use tilewright_draw::{Look, Painter};
@@ -91,7 +93,7 @@ fn draw_what_cameras_see(
     mut drawer: ChunkDrawer,
 ) {
     let mut cameras: Vec<_> = cameras.iter().filter(|(_, camera, _)| camera.is_active).collect();
-    cameras.sort_by_key(|&(entity, camera, _)| (camera.order, entity));
+    cameras.sort_by_key(|&(entity, camera, _)| (camera.order.unsigned_abs(), entity));
     for (root, spawned, entities, mut views) in &mut levels {
         let seen: Vec<_> = cameras
             .iter()
@@ -99,12 +101,14 @@ fn draw_what_cameras_see(
             .collect();
         for (index, view) in views.0.iter_mut().enumerate() {
             let Some((layer, &entity)) =
-                spawned.level().layers.get(index).zip(entities.0.get(index))
+                spawned.level().layers.get(index).zip(
+                    entities.0.get(index).filter(|&&entity| commands.get_entity(entity).is_ok()),
+                )
             else {
                 view.chunks.drain().for_each(|(_, chunk)| drawer.erase(chunk));
                 continue;
             };
-            // A layer has one place, so its parallax follows the first camera.
+            // A layer has one place, so its parallax follows the camera whose order is nearest to 0.
             let placement = seen
                 .first()
                 .map_or(Affine2::IDENTITY, |view| layer.style.parallax.placement(view.center()));
@@ -136,7 +140,7 @@ impl LayerView {
         index: usize,
         entity: Entity,
         seen: impl Iterator<Item = PixelRect> + Clone,
-        now: std::time::Duration,
+        now: Duration,
     ) {
         let (level, extent) =
             (spawned.level(), self.painter.map(|painter| painter.extent()).unwrap_or_default());
@@ -156,8 +160,11 @@ impl LayerView {
                     .in_blocks_of(CHUNK_CELLS)
             })
         };
-        for (_, chunk) in
-            self.chunks.extract_if(|&at, _| !around(KEPT_MARGIN).any(|kept| kept.contains(at)))
+        // One that a reload made stale is redrawn only if it is in view, so it cannot be kept outside.
+        let margin = |chunk: &Chunk| if chunk.is_stale(Duration::ZERO) { 0 } else { KEPT_MARGIN };
+        for (_, chunk) in self
+            .chunks
+            .extract_if(|&at, chunk| !around(margin(chunk)).any(|kept| kept.contains(at)))
         {
             drawer.erase(chunk);
         }

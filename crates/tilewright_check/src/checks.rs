@@ -17,8 +17,8 @@ use self::track::Track;
 
 pub(crate) fn run(level: &Level, faults: &mut Vec<Diagnostic>) {
     faults.extend(unsupported::check(level));
-    // The roles of an unreadable tileset are unknown, so whatever followed would be a guess.
-    if level.definitions.tilesets.iter().any(|tileset| tileset.unreadable) {
+    // Whatever followed would be a guess.
+    if level.definitions.lacks_roles {
         return;
     }
     faults.extend(autotile_no_tileset::check(level));

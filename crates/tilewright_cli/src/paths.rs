@@ -45,11 +45,7 @@ impl<'a> Entry<'a> {
 /// Lists the routes that exist. It fails when a route is missing, or its level cannot be read.
 pub(crate) fn run(project: &Project, format: Format, out: &mut impl Write) -> io::Result<Outcome> {
     let mut incomplete = project.slots.iter().any(|slot| slot.level.is_none())
-        || project
-            .definitions
-            .iter()
-            .flat_map(|definitions| &definitions.tilesets)
-            .any(|tileset| tileset.unreadable);
+        || project.definitions.iter().any(|definitions| definitions.lacks_roles);
     let mut routes = Vec::new();
     for level in project.levels() {
         let paths = Paths::new(level);

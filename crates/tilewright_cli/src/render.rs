@@ -8,7 +8,7 @@ use std::{
 use rayon::prelude::*;
 use tilewright_draw::{Decoder, Look, Scene, SceneOptions, View, canvas_of, route_outlines};
 use tilewright_import::{Disk, Format, Levels, block_on, write_atomically};
-use tilewright_level::{CellRect, IVec2, Level, PixelRect, Project, Role, Vec2, printable};
+use tilewright_level::{CellRect, IVec2, Level, PixelRect, Project, Vec2, printable};
 use tilewright_rules::{LiveLevel, Paths};
 
 use crate::Outcome;
@@ -76,11 +76,7 @@ fn render(arguments: &Arguments) -> Result<(), Box<dyn Error>> {
     read.diagnostics.iter().for_each(|fault| anstream::eprintln!("{fault}"));
     let levels = choose(read.project.as_ref().ok_or("nothing was drawn")?, arguments)?;
     for name in &arguments.hide_layer {
-        if !levels
-            .iter()
-            .flat_map(|level| &level.layers)
-            .any(|layer| Role::new(&layer.name) == Role::new(name))
-        {
+        if !levels.iter().flat_map(|level| &level.layers).any(|layer| layer.is_called(name)) {
             anstream::eprintln!("warning: there is no layer `{}` to hide", printable(name));
         }
     }

@@ -151,3 +151,22 @@ fn info_as_json() {
     );
     assert_eq!(info["tilesets"][0]["tiles"], 64);
 }
+
+#[test]
+fn a_folders_broken_json_level_is_found_and_other_json_is_not() {
+    let folder = example_copy();
+    fs::write(folder.path().join("package.json"), "{\"name\": ").unwrap();
+    fs::write(folder.path().join("cave.json"), "{\"layers\": [{\"type\": \"tilelayer\"").unwrap();
+    let faults = run(folder.path(), "check . --format json").json();
+    assert_eq!(
+        (&faults["diagnostics"][0]["file"], &faults["diagnostics"][1]),
+        (&json!("cave.json"), &Value::Null)
+    );
+}
+
+#[test]
+fn paths_fails_when_roles_may_be_missing() {
+    let folder = example_copy();
+    fs::write(folder.path().join("tilewright.toml"), "[tilesets").unwrap();
+    assert_eq!(run(folder.path(), "paths meadow.tmx").code, 1);
+}

@@ -33,8 +33,7 @@ pub struct Painter {
     pub(crate) look: Look,
     /// How far a tile can stick out of its cell, in pixels.
     pub(crate) overhang: Vec2,
-    /// The cells that can hold tiles.
-    pub(crate) filled: CellRect,
+
     extent: PixelRect,
 }
 
@@ -42,28 +41,24 @@ impl Painter {
     /// The painter of `level.layers[index]`, if that layer shows any cells or an image.
     pub fn new(level: &Level, index: usize, look: Look) -> Option<Self> {
         let layer = level.layers.get(index).filter(|layer| layer.style.visible)?;
-        let (overhang, filled, extent) = match &layer.content {
+        let (overhang, extent) = match &layer.content {
             Content::Cells(cells) => {
                 let filled =
                     cells.tiles.extent().union(cells.pieces.extent()).union(cells.loose.extent());
                 let overhang = tiles::overhang(&level.definitions, layer, cells);
                 (
                     overhang,
-                    filled,
                     (!filled.is_empty())
                         .then(|| layer.geometry.pixels_of(filled).grown(overhang))?,
                 )
             }
-            Content::Image(image) => {
-                (Vec2::ZERO, CellRect::default(), image_layer::whole(layer, image)?.bounds())
-            }
+            Content::Image(image) => (Vec2::ZERO, image_layer::whole(layer, image)?.bounds()),
             _ => return None,
         };
         Some(Self {
             layer: index,
             look,
             overhang,
-            filled,
             extent: layer.style.clip.map_or(extent, |clip| clip.intersection(extent)),
         })
     }

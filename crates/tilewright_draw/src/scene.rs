@@ -1,11 +1,11 @@
 //! The software renderer.
 
-use std::{sync::Arc, time::Duration};
+use std::time::Duration;
 
 use glam::{Affine2, Vec2};
 use image::RgbaImage;
-use rustc_hash::FxHashMap;
-use tilewright_level::{Color, Content, Flip, Layer, Level, Picture, PixelRect, Role};
+use rustc_hash::FxHashSet;
+use tilewright_level::{Color, Content, Flip, Layer, Level, Picture, PixelRect};
 
 use crate::{
     Images, Look, Outline, Painter, Surface, View,
@@ -49,7 +49,7 @@ enum Item<'a> {
     Fill(PixelRect, Color),
     Values(&'a Level, &'a Layer, &'a Images),
     Quads(&'a Level, Painter, &'a Images, Duration),
-    Sprite { image: Arc<RgbaImage>, part: Option<Picture>, placement: Affine2, opacity: f32 },
+    Sprite { surface: Surface, images: &'a Images, placement: Affine2, opacity: f32 },
     Outline(Outline),
 }
 
@@ -78,11 +78,9 @@ impl<'a> Scene<'a> {
         if let Some(color) = level.header.background.filter(|_| options.look == Look::Game) {
             self.add_plain(position, vec![Item::Fill(level.header.bounds, color)]);
         }
-        let (mut hidden_groups, mut baked) =
-            (rustc_hash::FxHashSet::default(), FxHashMap::default());
+        let mut hidden_groups = FxHashSet::default();
         for (index, layer) in level.layers.iter().enumerate() {
-            let named =
-                options.hidden_layers.iter().any(|name| Role::new(name) == Role::new(&layer.name));
+            let named = options.hidden_layers.iter().any(|name| layer.is_called(name));
             if named
                 || !layer.style.visible
                 || layer.group.as_ref().is_some_and(|group| hidden_groups.contains(group))
@@ -105,26 +103,13 @@ impl<'a> Scene<'a> {
                     );
                     continue;
                 };
-                let (image, part) = match &sprite.surface {
-                    Surface::Picture(picture) => {
-                        (images.get(picture.image).cloned(), Some(*picture))
-                    }
-                    made => (
-                        baked
-                            .entry(made.clone())
-                            .or_insert_with(|| {
-                                made.bake(images, Color::WHITE, u32::MAX).map(Arc::new)
-                            })
-                            .clone(),
-                        None,
-                    ),
-                };
-                items.extend(image.map(|image| Item::Sprite {
-                    image,
-                    part,
-                    placement: sprite.placement(layer, object),
+                let placement = sprite.placement(layer, object);
+                items.push(Item::Sprite {
+                    surface: sprite.surface,
+                    images,
+                    placement,
                     opacity: object.opacity,
-                }));
+                });
             }
             let parallax = options
                 .view_center
@@ -194,8 +179,23 @@ impl Sheet<'_> {
                 }
             }
             Item::Quads(..) => {}
-            Item::Sprite { image, part, placement, opacity } => {
-                canvas.stamp(&self.stamp(image, *part, *opacity), *placement)
+            Item::Sprite { surface: Surface::Picture(part), images, placement, opacity } => {
+                images.get(part.image).into_iter().for_each(|image| {
+                    canvas.stamp(&self.stamp(image, Some(*part), *opacity), *placement)
+                });
+            }
+            // Made only when it is seen, and never kept, since a level can have many large ones.
+            Item::Sprite { surface, images, placement, opacity } => {
+                let corners = PixelRect::new(Vec2::ZERO, surface.size().as_vec2())
+                    .corners()
+                    .map(|corner| placement.transform_point2(corner));
+                if let Some(image) = PixelRect::around(corners)
+                    .overlaps(seen)
+                    .then(|| surface.bake(images, Color::WHITE, u32::MAX))
+                    .flatten()
+                {
+                    canvas.stamp(&self.stamp(&image, None, *opacity), *placement);
+                }
             }
             Item::Outline(outline) => _ = canvas.outline(outline, self.opacity),
         }
@@ -212,8 +212,8 @@ impl Sheet<'_> {
     ) -> Option<()> {
         let values = layer.cells()?.values.as_ref()?;
         let legend = level.definitions.legends.get(values.legend).filter(|legend| legend.bare)?;
-        for cell in layer.geometry.cells_under(seen).intersection(values.grid.extent()).cells() {
-            let Some(entry) = legend.entries.get(&values.grid.get(cell)) else { continue };
+        for (cell, value) in values.grid.within(layer.geometry.cells_under(seen)) {
+            let Some(entry) = legend.entries.get(&value) else { continue };
             let area = layer.geometry.pixels_of(tilewright_level::CellRect::of_cell(cell));
             match entry.picture.and_then(|picture| Some((picture, images.get(picture.image)?))) {
                 Some((picture, image)) => canvas.stamp(

@@ -72,7 +72,15 @@ pub fn object_sprite(
             still(surface, size)
         }
         (None, Shape::Text(text)) => {
-            still(Surface::Text(text.clone(), object.size.ceil().as_uvec2()), object.size.ceil())
+            let room = object.size.ceil().as_uvec2();
+            let inked = crate::text::inked(text, room)?;
+            let surface = Surface::Text {
+                text: text.clone(),
+                room,
+                corner: inked.min.as_uvec2(),
+                size: inked.size().as_uvec2(),
+            };
+            SpriteDraw { area: inked, ..still(surface, object.size) }
         }
         (None, _) => return None,
     };

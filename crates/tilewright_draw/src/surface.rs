@@ -25,8 +25,17 @@ pub enum Surface {
         /// The size of the result.
         size: UVec2,
     },
-    /// Words in a box of this size.
-    Text(Arc<Text>, UVec2),
+    /// The part of a text object's box that has letters in it.
+    Text {
+        /// The words and their style.
+        text: Arc<Text>,
+        /// The size of the box.
+        room: UVec2,
+        /// The part's top left, in the box.
+        corner: UVec2,
+        /// The part's size.
+        size: UVec2,
+    },
 }
 
 impl Surface {
@@ -36,7 +45,7 @@ impl Surface {
             Self::Picture(picture) | Self::Transposed(picture) | Self::Tiled { picture, .. } => {
                 Some(picture.image)
             }
-            Self::Text(..) => None,
+            Self::Text { .. } => None,
         }
     }
 
@@ -46,7 +55,7 @@ impl Surface {
             Self::Transposed(picture) => picture.size.yx(),
             Self::Picture(Picture { size, .. })
             | Self::Tiled { size, .. }
-            | Self::Text(_, size) => size,
+            | Self::Text { size, .. } => size,
         }
     }
 
@@ -63,7 +72,7 @@ impl Surface {
     pub fn bake(&self, images: &Images, tint: Color, longest: u32) -> Option<RgbaImage> {
         let size = self.is_drawable().then(|| self.size())?;
         let mut pixels = match self {
-            Self::Text(text, _) => text::draw(text, size)?,
+            Self::Text { text, room, corner, .. } => text::draw(text, *room, *corner, size)?,
             Self::Transposed(picture) => sample(images, *picture, size, |at| at.yx())?,
             Self::Picture(picture) => sample(images, *picture, size, |at| at)?,
             Self::Tiled { picture, borders: [top, right, bottom, left], .. } => {

@@ -2,8 +2,8 @@
 
 use glam::{UVec2, Vec2};
 use image::RgbaImage;
-use resvg::tiny_skia::{FillRule, Paint, PathBuilder, Pixmap, Rect, Stroke, Transform};
-use tilewright_level::{Align, Text};
+use resvg::tiny_skia::{FillRule, Paint, Path, PathBuilder, Pixmap, Rect, Stroke, Transform};
+use tilewright_level::{Align, Color, PixelRect, Text};
 use ttf_parser::{Face, OutlineBuilder};
 
 use crate::canvas::from_pixmap;
@@ -109,8 +109,9 @@ impl OutlineBuilder for Pen<'_> {
     }
 }
 
-pub(crate) fn draw(text: &Text, size: UVec2) -> Option<RgbaImage> {
-    let (font, em, room) = (font()?, text.size.min(4096) as f32, size.as_vec2());
+/// The outlines of the letters, and of the lines under and through them.
+fn typeset(text: &Text, room: UVec2) -> Option<[Option<Path>; 2]> {
+    let (font, em, room) = (font()?, em_of(text), room.as_vec2());
     let setter = Typesetter { scale: em / f32::from(font.units_per_em()), font, text };
     let [ascent, line_height] = [setter.font.ascender(), setter.font.height()]
         .map(|units| (f32::from(units) * setter.scale).round());
@@ -161,26 +162,47 @@ pub(crate) fn draw(text: &Text, size: UVec2) -> Option<RgbaImage> {
         baseline += line_height;
     }
 
+    Some([letters.finish(), rules.finish()])
+}
+
+fn em_of(text: &Text) -> f32 {
+    text.size.min(4096) as f32
+}
+
+/// The whole pixels of a box that a text leaves marks on.
+pub(crate) fn inked(text: &Text, room: UVec2) -> Option<PixelRect> {
+    let bounds = typeset(text, room)?.into_iter().flatten().map(|path| path.bounds());
+    let ink = bounds.map(|ink| PixelRect {
+        min: Vec2::new(ink.left(), ink.top()),
+        max: Vec2::new(ink.right(), ink.bottom()),
+    });
+    let ink = ink.reduce(PixelRect::union)?.grown(Vec2::splat(BOLD_STROKE * em_of(text)));
+    Some(
+        PixelRect { min: ink.min.floor(), max: ink.max.ceil() }
+            .intersection(PixelRect::new(Vec2::ZERO, room.as_vec2())),
+    )
+}
+
+/// Draws part of a text's box.
+pub(crate) fn draw(text: &Text, room: UVec2, corner: UVec2, size: UVec2) -> Option<RgbaImage> {
     let (mut pixmap, paint) = (Pixmap::new(size.x, size.y)?, Paint::default());
-    let letters = letters.finish();
-    for path in letters.iter().chain(&rules.finish()) {
-        pixmap.fill_path(path, &paint, FillRule::Winding, Transform::identity(), None);
+    let ([letters, rules], shift) =
+        (typeset(text, room)?, Transform::from_translate(-(corner.x as f32), -(corner.y as f32)));
+    for path in letters.iter().chain(&rules) {
+        pixmap.fill_path(path, &paint, FillRule::Winding, shift, None);
     }
     if let Some(letters) = letters.filter(|_| text.bold) {
         pixmap.stroke_path(
             &letters,
             &paint,
-            &Stroke { width: BOLD_STROKE * em, ..Stroke::default() },
-            Transform::identity(),
+            &Stroke { width: BOLD_STROKE * em_of(text), ..Stroke::default() },
+            shift,
             None,
         );
     }
     let mut pixels = from_pixmap(&pixmap);
     pixels.pixels_mut().for_each(|pixel| {
-        pixel.0 = text
-            .color
-            .tinted(tilewright_level::Color::from_array([255, 255, 255, pixel[3]]))
-            .to_array()
+        pixel.0 = text.color.tinted(Color::from_array([255, 255, 255, pixel[3]])).to_array()
     });
     Some(pixels)
 }

@@ -17,8 +17,7 @@ pub(crate) fn paint(
     time: Duration,
     list: &mut DrawList,
 ) {
-    let block =
-        layer.geometry.cells_under(list.area.grown(painter.overhang)).intersection(painter.filled);
+    let block = layer.geometry.cells_under(list.area.grown(painter.overhang));
     let mut add = |cell: IVec2, tile: Tile, offset: IVec2, opacity: f32| {
         let tileset = level.definitions.tilesets.get(tile.tileset());
         let Some(tileset) =
@@ -38,16 +37,19 @@ pub(crate) fn paint(
         );
     };
 
-    let tile_at = |cell| Some((cell, cells.pieces.get(cell).or_else(|| cells.tiles.get(cell))?));
-    let mut on_grid: Vec<_> = block.cells().filter_map(tile_at).collect();
-    if layer.geometry.orientation != Orientation::Orthogonal
-        || level.header.render_order != Default::default()
-    {
+    let mut on_grid = cells.tiles.within(block);
+    let pieces = cells.pieces.within(block);
+    let in_order = pieces.is_empty()
+        && layer.geometry.orientation == Orientation::Orthogonal
+        && level.header.render_order == Default::default();
+    if !in_order {
+        on_grid.retain(|&(cell, _)| cells.pieces.get(cell).is_none());
+        on_grid.extend(pieces);
         on_grid.sort_by_cached_key(|&(cell, _)| {
             layer.geometry.paint_order(cell, level.header.render_order)
         });
     }
-    for (cell, tile) in on_grid {
+    for (cell, tile) in on_grid.into_iter().filter_map(|(cell, tile)| Some((cell, tile?))) {
         add(cell, tile, IVec2::ZERO, 1.0);
     }
     let mut loose: Vec<_> =

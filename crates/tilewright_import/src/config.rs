@@ -4,6 +4,7 @@ use std::{
     collections::BTreeMap,
     io,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use serde::Deserialize;
@@ -142,9 +143,7 @@ impl Config {
             };
             for &id in &roles.numbers {
                 let blank = || Located { value: TileInfo::default(), source: roles.source.clone() };
-                definitions.tilesets[index]
-                    .value
-                    .tiles
+                Arc::make_mut(&mut definitions.tilesets[index].value.tiles)
                     .entry(id)
                     .or_insert_with(blank)
                     .value

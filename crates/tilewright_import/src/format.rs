@@ -35,9 +35,11 @@ impl Format {
         }
     }
 
-    /// Whether only a file's content can tell: both editors have saved levels as `.json`.
+    /// Whether only a file's content can tell: the editors also save levels as `.json` or `.xml`.
     pub fn depends_on_content(path: &Path) -> bool {
-        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
+        path.extension().is_some_and(|extension| {
+            extension.eq_ignore_ascii_case("json") || extension.eq_ignore_ascii_case("xml")
+        })
     }
 
     /// The format of a file, or `None` if it holds no level.
@@ -45,10 +47,18 @@ impl Format {
         if !Self::depends_on_content(path) {
             return Self::by_name(path);
         }
-        match serde_json::from_str(&encoding_rs::UTF_8.decode(content).0).ok()? {
-            JsonKeys { ldtk_version: Some(_), .. } => Some(Self::Ldtk),
-            JsonKeys { orientation: Some(_), tilesets: Some(_), .. } => Some(Self::TiledMap),
-            _ => None,
+        let text = encoding_rs::UTF_8.decode(content).0;
+        let has = |marks: &[&str]| marks.iter().any(|mark| text.contains(mark));
+        match serde_json::from_str(&text) {
+            Ok(JsonKeys { ldtk_version: Some(_), .. }) => Some(Self::Ldtk),
+            Ok(JsonKeys { orientation: Some(_), tilesets: Some(_), .. }) => Some(Self::TiledMap),
+            Ok(_) => None,
+            // XML, or a level that is broken and must not pass for another tool's file.
+            Err(_) if has(&["\"jsonVersion\"", "\"LDtk Project JSON\""]) => Some(Self::Ldtk),
+            Err(_) if has(&["\"tilelayer\"", "\"nextobjectid\"", "\"compressionlevel\""]) => {
+                Some(Self::TiledMap)
+            }
+            Err(_) => (has(&["<map "]) && has(&["tilewidth="])).then_some(Self::TiledMap),
         }
     }
 }

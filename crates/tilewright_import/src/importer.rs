@@ -15,6 +15,8 @@ pub(crate) struct Importer<'f, F> {
     pub files: &'f mut F,
     pub diagnostics: Vec<Diagnostic>,
     pub config: Config,
+    /// The configuration or the Tiled project could not be read.
+    pub lacks_roles: bool,
     /// Grows until the levels are read.
     pub definitions: Definitions,
     image_ids: FxHashMap<(PathBuf, Option<Color>), ImageId>,
@@ -42,6 +44,7 @@ impl<'f, F: Files> Importer<'f, F> {
             image_ids: FxHashMap::default(),
             image_bytes: FxHashMap::default(),
             config: Config::default(),
+            lacks_roles: false,
         }
     }
 
@@ -65,14 +68,7 @@ impl<'f, F: Files> Importer<'f, F> {
             Err(error) if error.kind() == io::ErrorKind::FileTooLarge => Err(too_large()),
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
                 Err(match self.find(path).await {
-                    Ok(Some(real)) if real != path => Diagnostic::new(
-                        Code::WrongCase,
-                        referrer,
-                        format!("{name} is spelt `{}` on disk", real.display()),
-                    )
-                    .with_help(
-                        "make the letter case match, or the level opens on Windows and macOS only",
-                    ),
+                    Ok(Some(real)) if real != path => wrong_case(&name, &real, referrer),
                     _ => Diagnostic::new(
                         Code::MissingFile,
                         referrer,
@@ -109,19 +105,21 @@ impl<'f, F: Files> Importer<'f, F> {
         Ok(Some(real))
     }
 
-    /// Warns of `file` properties that point nowhere. Their targets are the game's to read.
+    /// Looks for what `file` properties name. Reading it is the game's job.
     pub(crate) async fn check_file_properties(&mut self, targets: Vec<Located<PathBuf>>) {
         let mut seen = rustc_hash::FxHashSet::default();
-        for target in targets {
-            if seen.insert(target.value.clone()) && matches!(self.find(&target).await, Ok(None)) {
-                let message =
-                    format!("a property names `{}`, which does not exist", target.display());
-                self.diagnostics.push(Diagnostic::new(
+        for target in targets.into_iter().filter(|target| seen.insert(target.value.clone())) {
+            let name = format!("the property's file `{}`", target.display());
+            let fault = match self.find(&target).await {
+                Ok(None) => Diagnostic::new(
                     Code::DanglingFileProperty,
                     &target.source,
-                    message,
-                ));
-            }
+                    format!("{name} does not exist"),
+                ),
+                Ok(Some(real)) if real != target.value => wrong_case(&name, &real, &target.source),
+                _ => continue,
+            };
+            self.diagnostics.push(fault);
         }
     }
 
@@ -193,7 +191,17 @@ impl<'f, F: Files> Importer<'f, F> {
     /// Ends the definitions, with what `tilewright.toml` adds to them.
     pub(crate) fn finish_definitions(&mut self) -> Arc<Definitions> {
         let configured = self.config.apply(&mut self.definitions);
+        self.definitions.lacks_roles |= self.lacks_roles || configured.is_err();
         self.keep(configured);
         Arc::new(std::mem::take(&mut self.definitions))
     }
+}
+
+fn wrong_case(name: &str, real: &Path, referrer: &Source) -> Diagnostic {
+    Diagnostic::new(
+        Code::WrongCase,
+        referrer,
+        format!("{name} is spelt `{}` on disk", real.display()),
+    )
+    .with_help("make the letter case match, or the level opens on Windows and macOS only")
 }

@@ -77,10 +77,6 @@ async fn read_project(
 ) -> Result<Project, Diagnostic> {
     let bytes = importer.read("level", &source.file, &source).await?;
     let Some(format) = Format::of(&source.file, &bytes) else {
-        if Format::depends_on_content(&source.file) {
-            let text = text::decode(&bytes, &source)?;
-            json::parse::<serde::de::IgnoredAny>(&text, &mut text::Lines::new(&text, &source))?;
-        }
         return Err(Diagnostic::new(Code::UnreadableFile, &source, "the file is not a level")
             .with_help(
                 "name a Tiled map or world (`.tmx`, `.tmj`, `.world`) or an LDtk project (`.ldtk`)",
@@ -88,6 +84,7 @@ async fn read_project(
     };
     let text = text::decode(&bytes, &source)?;
     let config = config::Config::load(importer.files, &source.file).await;
+    importer.lacks_roles = config.is_err();
     importer.config = importer.keep(config).unwrap_or_default();
     match format {
         Format::TiledMap => tmx::read_map(importer, &text, &source, levels).await,

@@ -25,7 +25,7 @@ use tilewright_level::{
     Diagnostic, Editor, KeyMaker, Level, LevelHeader, LevelSlot, PixelRect, Project, Source,
 };
 
-use self::types::Types;
+use self::{tilesets::Tilesets, types::Types};
 use crate::{Files, Levels, importer::Importer, text};
 
 pub(crate) async fn read_map(
@@ -35,7 +35,7 @@ pub(crate) async fn read_map(
     levels: Levels<'_>,
 ) -> Result<Project, Diagnostic> {
     let types = load_types(importer, file).await;
-    let level = map::read(importer, text, file, &types).await?;
+    let level = map::read(importer, text, file, &types, &mut Tilesets::new(&types)).await?;
     let (definitions, header) = (vec![level.definitions.clone()], level.header.clone());
     let level = levels.includes(&header).then(|| Arc::new(level));
     Ok(Project { editor: Editor::Tiled, definitions, slots: vec![LevelSlot { header, level }] })
@@ -50,7 +50,7 @@ pub(crate) async fn read_world(
     let entries = world::entries(importer.files, text, file).await?;
     let types = load_types(importer, file).await;
     let mut project = Project { editor: Editor::Tiled, definitions: Vec::new(), slots: Vec::new() };
-    let mut keys = KeyMaker::default();
+    let (mut keys, mut tilesets) = (KeyMaker::default(), Tilesets::new(&types));
     for entry in entries {
         let bounds = PixelRect::new(Vec2::ZERO, entry.size.as_vec2());
         let listed = LevelHeader::new(
@@ -66,7 +66,7 @@ pub(crate) async fn read_world(
         };
         if levels.includes(&slot.header) {
             let known_faults = importer.diagnostics.len();
-            let level = read_entry(importer, &entry, &types).await;
+            let level = read_entry(importer, &entry, &types, &mut tilesets).await;
             if let Some(mut level) = importer.keep(level) {
                 level.header = LevelHeader {
                     key: slot.header.key,
@@ -87,6 +87,7 @@ pub(crate) async fn read_world(
 
 async fn load_types(importer: &mut Importer<'_, impl Files>, file: &Source) -> Types {
     let types = Types::load(importer, file).await;
+    importer.lacks_roles |= types.is_err();
     importer.keep(types).unwrap_or_default()
 }
 
@@ -94,8 +95,9 @@ async fn read_entry(
     importer: &mut Importer<'_, impl Files>,
     entry: &world::Entry,
     types: &Types,
+    tilesets: &mut Tilesets<'_>,
 ) -> Result<Level, Diagnostic> {
     let bytes = importer.read("map", &entry.path, &entry.path.source).await?;
     let file = Source::file(&entry.path.value);
-    map::read(importer, &text::decode(&bytes, &file)?, &file, types).await
+    map::read(importer, &text::decode(&bytes, &file)?, &file, types, tilesets).await
 }

@@ -3,7 +3,10 @@ use std::sync::Arc;
 use glam::{IVec2, Vec2};
 use rustc_hash::FxHashMap;
 
-use crate::{CHUNK_SIDE, CellRect, Grid, Tile, grid::chunk_of};
+use crate::{
+    CellRect, Grid, Tile,
+    grid::{block_of, chunk_of, chunks_within},
+};
 
 /// What a tile, IntGrid or auto layer holds.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -99,9 +102,9 @@ impl LooseTiles {
 
     /// Those of a block of cells.
     pub fn within(&self, block: CellRect) -> impl Iterator<Item = &LooseTile> {
-        let chunks = block.in_blocks_of(CHUNK_SIDE).cells();
-        chunks
-            .flat_map(|chunk| self.in_chunk(chunk))
+        chunks_within(&self.chunks, block)
+            .into_iter()
+            .flat_map(|(_, tiles)| tiles.iter())
             .filter(move |loose| block.contains(loose.cell))
     }
 
@@ -135,10 +138,6 @@ impl LooseTiles {
     fn in_chunk(&self, chunk: IVec2) -> &[LooseTile] {
         self.chunks.get(&chunk).map_or(&[], |tiles| tiles)
     }
-}
-
-fn block_of(chunk: IVec2) -> CellRect {
-    CellRect::new(chunk * CHUNK_SIDE, IVec2::splat(CHUNK_SIDE))
 }
 
 impl FromIterator<LooseTile> for LooseTiles {

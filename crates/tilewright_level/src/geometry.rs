@@ -122,7 +122,11 @@ impl Geometry {
                 (_, Layout::Shifted(shifted)) => shifted.corner(cell) + shifted.size * Vec2::Y,
                 (Orientation::Isometric { .. }, Layout::Linear { origin, axes }) => {
                     let top = origin + axes * at;
-                    Vec2::new((top.x - size.x / 2.0).ceil(), top.y + size.y)
+                    // Tiled halves odd sizes in whole pixels.
+                    Vec2::new(
+                        (top.x - size.x / 2.0).ceil(),
+                        top.y + size.y + (size.y / 2.0).fract(),
+                    )
                 }
                 (_, Layout::Linear { origin, axes }) => origin + axes * (at + Vec2::Y),
             }

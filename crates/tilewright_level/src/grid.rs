@@ -24,6 +24,25 @@ pub(crate) fn chunk_of(cell: IVec2) -> IVec2 {
     cell >> CHUNK_SIDE.trailing_zeros()
 }
 
+pub(crate) fn block_of(chunk: IVec2) -> CellRect {
+    CellRect::new(chunk * CHUNK_SIDE, IVec2::splat(CHUNK_SIDE))
+}
+
+/// The chunks that touch a block of cells, in reading order, by the shorter of two searches.
+pub(crate) fn chunks_within<C>(chunks: &FxHashMap<IVec2, C>, block: CellRect) -> Vec<(IVec2, &C)> {
+    let wanted = block.in_blocks_of(CHUNK_SIDE);
+    if wanted.size().as_u64vec2().element_product() <= chunks.len() as u64 {
+        return wanted.cells().filter_map(|at| Some((at, chunks.get(&at)?))).collect();
+    }
+    let mut found: Vec<_> = chunks
+        .iter()
+        .map(|(&at, chunk)| (at, chunk))
+        .filter(|&(at, _)| wanted.contains(at))
+        .collect();
+    found.sort_unstable_by_key(|(at, _)| (at.y, at.x));
+    found
+}
+
 fn slot_of(cell: IVec2) -> usize {
     let inside = cell & (CHUNK_SIDE - 1);
     inside.y as usize * SIDE + inside.x as usize
@@ -79,12 +98,29 @@ impl<T: Copy + Default + PartialEq> Grid<T> {
         })
     }
 
+    /// The filled cells of a block, in reading order. Empty space in the block costs nothing.
+    pub fn within(&self, block: CellRect) -> Vec<(IVec2, T)> {
+        let mut found = Vec::new();
+        for band in chunks_within(&self.chunks, block).chunk_by(|(a, _), (b, _)| a.y == b.y) {
+            let rows = block_of(band[0].0).intersection(block);
+            for (y, &(at, chunk)) in
+                (rows.min.y..rows.max.y).flat_map(|y| band.iter().map(move |chunk| (y, chunk)))
+            {
+                let columns = block_of(at).intersection(block);
+                let cells = (columns.min.x..columns.max.x).map(|x| IVec2::new(x, y));
+                found.extend(
+                    cells
+                        .map(|cell| (cell, chunk[slot_of(cell)]))
+                        .filter(|(_, value)| *value != T::default()),
+                );
+            }
+        }
+        found
+    }
+
     /// A block, aligned to chunks, outside which every cell is empty.
     pub fn extent(&self) -> CellRect {
-        let blocks = self
-            .chunks
-            .keys()
-            .map(|&chunk| CellRect::new(chunk * CHUNK_SIDE, IVec2::splat(CHUNK_SIDE)));
+        let blocks = self.chunks.keys().map(|&chunk| block_of(chunk));
         blocks.fold(CellRect::default(), CellRect::union)
     }
 
@@ -145,6 +181,13 @@ mod tests {
         }
         plain.retain(|_, value| *value != 0);
         assert_eq!(grid.iter().collect::<HashMap<_, _>>(), plain);
+        for block in [
+            CellRect::new(IVec2::new(-40, 5), IVec2::splat(50)),
+            CellRect::of_cell(IVec2::ZERO).grown(400),
+        ] {
+            let in_order = block.cells().filter_map(|cell| Some((cell, *plain.get(&cell)?)));
+            assert_eq!(grid.within(block), in_order.collect::<Vec<_>>());
+        }
         assert!(
             plain
                 .iter()

@@ -44,6 +44,11 @@ impl Layer {
         }
     }
 
+    /// Whether this is its name, in any letter case.
+    pub fn is_called(&self, name: &str) -> bool {
+        self.name.to_lowercase() == name.to_lowercase()
+    }
+
     /// Its cells, if it is a tile, IntGrid or auto layer.
     pub fn cells(&self) -> Option<&Cells> {
         match &self.content {

@@ -61,6 +61,8 @@ pub struct Definitions {
     pub enums: Vec<Enumeration>,
     /// From `tilewright.toml`.
     pub settings: Settings,
+    /// A file that can give roles could not be read, so cells may have more than are known.
+    pub lacks_roles: bool,
 }
 
 impl Definitions {

@@ -75,7 +75,7 @@ pub struct Tileset {
     /// Its file could not be read, so its tiles and roles are unknown.
     pub unreadable: bool,
     /// The tiles about which there is something to say, by id.
-    pub tiles: BTreeMap<u32, Located<TileInfo>>,
+    pub tiles: Arc<BTreeMap<u32, Located<TileInfo>>>,
     /// Its custom properties.
     pub properties: Properties,
 }

@@ -5,7 +5,7 @@ use std::{
     io,
     path::{Path, PathBuf},
     sync::{Arc, Mutex, PoisonError},
-    time::Duration,
+    time::{Duration, SystemTime},
 };
 
 use bevy::{
@@ -18,13 +18,9 @@ use bevy::{
     prelude::*,
 };
 use bevy_tilewright::import::normalize;
-use notify_debouncer_full::{
-    DebounceEventResult, Debouncer, RecommendedCache, new_debouncer,
-    notify::{EventKind, RecommendedWatcher, RecursiveMode},
-};
 
-/// Long enough for an editor to finish writing a file, and too short to notice.
-const SETTLE: Duration = Duration::from_millis(60);
+/// A save counts once it has stayed the same for this long, so that it is complete.
+const LOOK_INTERVAL: Duration = Duration::from_millis(40);
 
 /// Makes the built-in example the app's assets, and returns its path.
 pub(crate) fn serve_example(app: &mut App) -> PathBuf {
@@ -51,8 +47,8 @@ pub(crate) fn serve_example(app: &mut App) -> PathBuf {
 
 /// Makes the whole disk the app's assets, and returns the file's absolute path.
 ///
-/// Bevy's watcher needs one root folder, and a level's tilesets can lie anywhere. This one watches
-/// the folder of each file that is read.
+/// Bevy's watcher needs one root folder, and a level's tilesets can lie anywhere. This one looks at
+/// each file that was read, which also survives links, renames and folders that are made anew.
 pub(crate) fn serve_disk(app: &mut App, file: &Path) -> io::Result<PathBuf> {
     let file = normalize(&std::path::absolute(file)?);
     if !file.metadata()?.is_file() {
@@ -66,9 +62,16 @@ pub(crate) fn serve_disk(app: &mut App, file: &Path) -> io::Result<PathBuf> {
     app.register_asset_source(
         AssetSourceId::Default,
         source.with_watcher(move |events| {
-            let started =
-                watch.start(move |path| _ = events.try_send(AssetSourceEvent::ModifiedAsset(path)));
-            started.inspect_err(|error| error!("saves will not be noticed: {error}")).ok()?;
+            let files = watch.clone();
+            std::thread::spawn(move || {
+                while files
+                    .saved()
+                    .into_iter()
+                    .all(|path| events.try_send(AssetSourceEvent::ModifiedAsset(path)).is_ok())
+                {
+                    std::thread::sleep(LOOK_INTERVAL);
+                }
+            });
             Some(Box::new(watch.clone()))
         }),
     );
@@ -76,47 +79,45 @@ pub(crate) fn serve_disk(app: &mut App, file: &Path) -> io::Result<PathBuf> {
 }
 
 #[derive(Clone, Default)]
-struct Watch {
-    folders: Arc<Mutex<Option<Debouncer<RecommendedWatcher, RecommendedCache>>>>,
-    /// The path that each file was read by, under its path without links.
-    files: Arc<Mutex<HashMap<PathBuf, PathBuf>>>,
+struct Watch(Arc<Mutex<HashMap<PathBuf, Versions>>>);
+
+#[derive(Clone, Copy, PartialEq)]
+struct Version {
+    modified: SystemTime,
+    length: u64,
+}
+
+struct Versions {
+    read: Option<Version>,
+    last_seen: Option<Version>,
+}
+
+fn version_of(path: &Path) -> Option<Version> {
+    let metadata = path.metadata().ok()?;
+    Some(Version { modified: metadata.modified().ok()?, length: metadata.len() })
 }
 
 impl AssetWatcher for Watch {}
 
 impl Watch {
-    fn start(
-        &self,
-        saved: impl Fn(PathBuf) + Send + 'static,
-    ) -> notify_debouncer_full::notify::Result<()> {
-        let files = self.files.clone();
-        let debouncer = new_debouncer(SETTLE, None, move |events: DebounceEventResult| {
-            let files = files.lock().unwrap_or_else(PoisonError::into_inner);
-            let writes = events
-                .iter()
-                .flatten()
-                .filter(|event| matches!(event.kind, EventKind::Create(_) | EventKind::Modify(_)));
-            writes.filter_map(|event| files.get(event.paths.last()?)).cloned().for_each(&saved);
-        })?;
-        *self.folders.lock().unwrap_or_else(PoisonError::into_inner) = Some(debouncer);
-        Ok(())
-    }
-
-    /// The plugin itself looks out for files that do not exist yet.
     fn add(&self, path: &Path) {
-        let Ok(real) = path.canonicalize() else { return };
-        let known = self
-            .files
+        let read = version_of(path);
+        self.0
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
-            .insert(real.clone(), path.to_owned())
-            .is_some();
-        let mut folders = self.folders.lock().unwrap_or_else(PoisonError::into_inner);
-        if let (false, Some(folders), Some(folder)) = (known, folders.as_mut(), real.parent())
-            && let Err(error) = folders.watch(folder, RecursiveMode::NonRecursive)
-        {
-            error!("saves in {} will not be noticed: {error}", folder.display());
+            .insert(path.to_owned(), Versions { read, last_seen: read });
+    }
+
+    fn saved(&self) -> Vec<PathBuf> {
+        let mut saved = Vec::new();
+        for (path, versions) in self.0.lock().unwrap_or_else(PoisonError::into_inner).iter_mut() {
+            let now = version_of(path);
+            let settled = std::mem::replace(&mut versions.last_seen, now) == now;
+            if settled && now.is_some() && std::mem::replace(&mut versions.read, now) != now {
+                saved.push(path.clone());
+            }
         }
+        saved
     }
 }
 

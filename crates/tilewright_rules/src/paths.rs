@@ -108,6 +108,14 @@ impl Paths {
         (0..self.layers.len()).filter(|&index| self.layers[index].is_some())
     }
 
+    /// A path layer, and those next below and above it.
+    pub fn layers_around(&self, layer: usize) -> impl Iterator<Item = usize> {
+        self.layer(layer)
+            .map_or([None; 3], |own| [Some(layer), own.below, own.above])
+            .into_iter()
+            .flatten()
+    }
+
     /// Every path cell, in no particular order.
     pub fn places(&self) -> impl Iterator<Item = (Place, Markers)> {
         let layers = self
@@ -223,10 +231,7 @@ impl Paths {
 
     /// The cells from which a step in `direction` arrives at `place`.
     fn entries(&self, place: Place, direction: Direction) -> impl Iterator<Item = (Place, Node)> {
-        let layers = self
-            .layer(place.layer)
-            .map_or([None; 3], |layer| [Some(place.layer), layer.below, layer.above]);
-        layers.into_iter().flatten().filter_map(move |layer| {
+        self.layers_around(place.layer).filter_map(move |layer| {
             let from = Place { layer, cell: place.cell - direction.step() };
             let node = self.node(from);
             let leads_here = if node.markers.is_ramp() {

@@ -12,7 +12,17 @@ fn faults(layers: &[&str]) -> Vec<String> {
 
 #[test]
 fn each_fault_gives_one_diagnostic_at_its_cell() {
-    let cases: [(&str, &[&str], &str); 14] = [
+    let cases: [(&str, &[&str], &str); 16] = [
+        (
+            "gap in a wide road, with a spur",
+            &["S+++..+++E ++++..++++ .+........ .+........ .+........"],
+            "path-broken l0 3,0",
+        ),
+        (
+            "stray cell near a spur",
+            &["S++++...++E .+......... ........... .+........."],
+            "path-broken l0 4,0",
+        ),
         ("gap", &["S++.+E"], "path-broken l0 2,0"),
         (
             "gap after a longer spur",
@@ -68,4 +78,13 @@ fn a_gap_is_on_its_rows_line_and_the_help_names_it() {
         (fault.location.line, fault.help.as_deref()),
         (Some(5), Some("paint a path cell at (0, 2)"))
     );
+}
+
+#[test]
+fn a_gap_under_a_bridge_is_not_blamed_on_the_bridge() {
+    let read = check(
+        files_of(&sketch_tmx(&["..S.. ..+.. ..... ..+.. ..E..", "..... ..... S+++E"])),
+        "level.tmx",
+    );
+    assert_eq!(read.diagnostics[0].help.as_deref(), Some("paint a path cell at (2, 2)"));
 }

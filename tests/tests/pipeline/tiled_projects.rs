@@ -187,3 +187,21 @@ fn a_worlds_faults() {
         assert_eq!(summary(&check(world(content), "w/a.world")), [expected]);
     }
 }
+
+#[test]
+fn the_maps_of_a_world_share_a_tileset_whatever_its_place() {
+    let shared = r#"<tileset firstgid="100" source="set.tsx"/>"#;
+    let listed = json!({"maps": [{"fileName": "one.tmx", "x": 0.0}, {"fileName": "two.tmx"}]});
+    let files = world(listed)
+        .with("w/one.tmx", map(shared))
+        .with("w/two.tmx", map(&format!("{TILESET}{shared}")));
+    let read = check(
+        files
+            .with("w/set.tsx", TILESET.replace("sheet.png", "own.png"))
+            .with("w/own.png", sheet_png()),
+        "w/a.world",
+    );
+    let [one, two] = read.project.unwrap().definitions.try_into().unwrap();
+    assert!(std::sync::Arc::ptr_eq(&one.tilesets[0].tiles, &two.tilesets[1].tiles));
+    assert!(two.images[two.tilesets[1].picture(0).unwrap().image.0].path.ends_with("own.png"));
+}

@@ -93,3 +93,11 @@ fn a_game_can_turn_them_off() {
     game.play(150, HUNDREDTH);
     assert!(game.all::<Enemy>().is_empty());
 }
+
+#[test]
+fn a_game_can_hide_one() {
+    let (mut game, enemy) = one_enemy(&["S++++E"]);
+    game.app.world_mut().entity_mut(enemy).insert(Visibility::Hidden);
+    game.play(100, HUNDREDTH);
+    assert_eq!(game.app.world().get::<Visibility>(enemy), Some(&Visibility::Hidden));
+}

@@ -166,3 +166,12 @@ fn objects_keep_their_entities_and_the_games_changes() {
     assert_eq!([place(pushed), place(moved)], [Vec2::new(50.0, -9.0), Vec2::new(7.0, -8.0)]);
     assert_eq!(find(&mut game, "3"), None);
 }
+
+#[test]
+fn a_larger_grid_leaves_no_old_tiles_in_view() {
+    let tmx = sketch_tmx(&[&"a".repeat(64)]);
+    let mut game = Game::of(&tmx);
+    game.move_camera(-150.0, 0.0);
+    game.save_and_wait("level.tmx", tmx.replacen(r#"tilewidth="16""#, r#"tilewidth="32""#, 1));
+    assert_eq!((game.drawn_at(20, 0), game.drawn_at(21, 0)), (vec![9], vec![]));
+}

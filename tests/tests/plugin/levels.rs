@@ -72,3 +72,33 @@ fn a_level_reads_neither_outside_the_assets_nor_itself() {
         assert_eq!(game.errors(), ["unreadable-file"], "{image}");
     }
 }
+
+#[test]
+fn removing_the_component_removes_the_level_and_it_can_come_back() {
+    let mut game = Game::of(&sketch_tmx(&["S+++++++E"]));
+    game.play(5, Duration::from_millis(100));
+    let level = game.app.world_mut().entity_mut(game.root).take::<LevelRoot>().unwrap();
+    game.play(20, Duration::from_millis(100));
+    assert!(game.all::<ChildOf>().is_empty());
+    game.app.world_mut().entity_mut(game.root).insert(level);
+    game.wait_until("it is drawn again", |game| game.drawn_at(1, 0) == [0]);
+}
+
+#[test]
+fn a_layer_that_the_game_despawned_stays_gone() {
+    let mut game = Game::of(&tilewright_tests::field_tmx(128));
+    game.app.world_mut().entity_mut(game.root).despawn_related::<Children>();
+    game.move_camera(1000.0, -1000.0);
+    assert!(game.all::<bevy_ecs_tilemap::tiles::TilePos>().is_empty());
+}
+
+#[test]
+fn a_world_shows_its_maps_and_follows_their_files() {
+    let folder = Game::folder_with(&sketch_tmx(&["a"]));
+    std::fs::write(folder.path().join("all.world"), r#"{"maps": [{"fileName": "level.tmx"}]}"#)
+        .unwrap();
+    let mut game = Game::loading(folder, "all.world");
+    game.wait_until_shown();
+    game.save_and_wait("level.tmx", sketch_tmx(&["b"]));
+    assert_eq!(game.drawn_at(0, 0), [10]);
+}

@@ -34,7 +34,7 @@ impl AssetFiles<'_, '_> {
         Ok(path)
     }
 
-    /// Looks into a `.json` file without depending on it.
+    /// Looks into a `.json` or `.xml` file without depending on it.
     async fn format_of(&mut self, path: &AssetPath<'_>) -> Option<Format> {
         let mut content = Vec::new();
         if Format::depends_on_content(path.path()) {
@@ -57,9 +57,9 @@ impl Files for AssetFiles<'_, '_> {
             (_, None) | (Some(Format::TiledWorld), Some(Format::TiledMap)) => {}
             _ => return Err(io::Error::other("it is a level")),
         }
-        self.context.read_asset_bytes(&path).await.map_err(|error| match error {
+        let read = self.context.read_asset_bytes(&path).await;
+        read.inspect_err(|_| self.missing.push(path)).map_err(|error| match error {
             ReadAssetBytesError::AssetReaderError(AssetReaderError::NotFound(_)) => {
-                self.missing.push(path);
                 io::ErrorKind::NotFound.into()
             }
             error => io::Error::other(error.to_string()),

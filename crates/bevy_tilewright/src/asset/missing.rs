@@ -20,7 +20,8 @@ fn look_for_missing_files(levels: Res<Assets<LevelAsset>>, server: Res<AssetServ
         let search = async move {
             for file in &missing {
                 let Ok(reader) = reader_of(&server, file) else { continue };
-                if reader.read(file.path()).await.is_ok() {
+                let Ok(mut opened) = reader.read(file.path()).await else { continue };
+                if opened.read_to_end(&mut Vec::new()).await.is_ok() {
                     return server.reload(path);
                 }
             }

@@ -18,20 +18,15 @@ pub(super) fn check(track: Track) -> Vec<Diagnostic> {
         if reach.merged {
             continue;
         }
-        // A gap beside a fork leaves no dead end, so every cell is a suspect.
+        // A gap in a wide road or beside a fork leaves no dead end, so every cell is a suspect.
         let dead_ends: rustc_hash::FxHashSet<_> = walk.dead_ends.iter().collect();
-        let suspects = reach.places.iter().rev().map(|&place| {
-            let dead_end = dead_ends.contains(&place);
-            Suspect {
-                place,
-                dead_end,
-                beyond: track_beyond(track, &walk, place, if dead_end { GAP_SEARCH } else { 2 }),
-            }
-        });
+        let suspects = reach
+            .places
+            .iter()
+            .rev()
+            .map(|&place| Suspect::new(track, &walk, place, dead_ends.contains(&place)));
         faults.extend(
-            suspects
-                .min_by_key(|suspect| suspect.rank(track))
-                .map(|suspect| suspect.fault(track, start)),
+            suspects.min_by_key(|suspect| suspect.doubt).map(|suspect| suspect.fault(track, start)),
         );
     }
     faults
@@ -40,46 +35,50 @@ pub(super) fn check(track: Track) -> Vec<Diagnostic> {
 struct Suspect {
     place: Place,
     dead_end: bool,
-    /// The nearest path cell from which an end can be reached, or else that was not walked on.
+    /// Where the track most likely goes on.
     beyond: Option<Place>,
+    /// Lowest for the likeliest cause. Among equals, the one farthest along is taken.
+    doubt: i32,
 }
 
-fn steps_between(a: Place, b: Place) -> i32 {
-    (a.cell - b.cell).abs().element_sum()
-}
-
-fn track_beyond(track: Track, walk: &Walk, from: Place, radius: i32) -> Option<Place> {
-    let cells = CellRect::of_cell(from.cell).grown(radius).cells();
-    let near = cells.flat_map(|cell| track.paths.layers().map(move |layer| Place { layer, cell }));
-    near.filter(|&place| {
-        steps_between(from, place) <= radius
-            && !track.paths.markers(place).is_empty()
-            && !walk.has_reached(place)
-    })
-    .min_by_key(|&place| {
-        (
-            steps_between(from, place) + i32::from(place.layer != from.layer),
-            !track.paths.reaches_end(place),
-        )
-    })
+/// How unlikely it is that a track was meant to go from one cell to another, in half cells.
+fn gap_doubt(track: Track, from: Place, to: Place) -> i32 {
+    let worth = match track.paths.reaches_end(to) {
+        true => 0,
+        false if track.paths.exits(to, None).next().is_some() => 2,
+        // A stray click.
+        false => 8,
+    };
+    2 * (from.cell - to.cell).abs().element_sum()
+        + worth
+        + if from.layer == to.layer { 0 } else { 3 }
 }
 
 impl Suspect {
-    /// The likeliest cause comes first, and among equals the one farthest along.
-    fn rank(&self, track: Track) -> impl Ord + use<> {
-        let ramp = self.dead_end && track.paths.markers(self.place).is_ramp();
-        let gap = self
-            .beyond
-            .filter(|beyond| self.dead_end || beyond.layer == self.place.layer)
-            .map(|beyond| steps_between(self.place, beyond));
-        let kind = match (ramp, self.dead_end, gap) {
-            (true, ..) => 0,
-            (_, true, Some(_)) => 1,
-            (_, false, Some(_)) => 2,
-            (_, true, None) => 3,
-            (_, false, None) => 4,
+    fn new(track: Track, walk: &Walk, place: Place, dead_end: bool) -> Self {
+        let is_path = |place| !track.paths.markers(place).is_empty();
+        let at_edge = dead_end
+            || !Direction::ALL
+                .iter()
+                .all(|side| is_path(Place { cell: place.cell + side.step(), ..place }));
+        let near = CellRect::of_cell(place.cell).grown(if at_edge { GAP_SEARCH } else { 0 });
+        let cells =
+            near.cells().filter(|&cell| (cell - place.cell).abs().element_sum() <= GAP_SEARCH);
+        let layers = || {
+            track.paths.layers_around(place.layer).filter(|&layer| dead_end || layer == place.layer)
         };
-        (kind, gap)
+        let beyond = (cells.flat_map(|cell| layers().map(move |layer| Place { layer, cell })))
+            .filter(|&other| is_path(other) && !walk.has_reached(other))
+            .min_by_key(|&other| gap_doubt(track, place, other));
+        let doubt = match (dead_end, beyond.map(|beyond| gap_doubt(track, place, beyond))) {
+            (true, _) if track.paths.markers(place).is_ramp() => 0,
+            (true, Some(gap)) => gap,
+            // Roads often run side by side without being meant to meet.
+            (false, Some(gap)) => gap + 3,
+            (true, None) => 100,
+            (false, None) => 200,
+        };
+        Self { place, dead_end, beyond, doubt }
     }
 
     fn fault(&self, track: Track, start: Place) -> Diagnostic {

@@ -41,11 +41,11 @@ impl Walk {
     pub(super) fn add_start(&mut self, paths: &Paths, start: Place) -> Reach {
         let bit =
             |arrival: Option<Direction>| arrival.map_or(APPEARED, |direction| 1 << direction as u8);
-        let mut own = vec![Grid::<u8>::default(); self.arrivals.len()];
+        let mut own = rustc_hash::FxHashMap::<usize, Grid<u8>>::default();
         let mut reach = Reach { places: Vec::new(), merged: false };
         let mut queue = VecDeque::from([(start, None)]);
         while let Some((place, arrival)) = queue.pop_front() {
-            let (all, own) = (&mut self.arrivals[place.layer], &mut own[place.layer]);
+            let (all, own) = (&mut self.arrivals[place.layer], own.entry(place.layer).or_default());
             if all.get(place.cell) & bit(arrival) != 0 {
                 reach.merged |= own.get(place.cell) & bit(arrival) == 0;
                 continue;

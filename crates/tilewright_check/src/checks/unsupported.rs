@@ -46,7 +46,7 @@ fn shortcoming(object: &Object) -> Option<String> {
     match (&object.shape, object.art) {
         (Shape::Text(_), _) | (_, Some(Art::Picture(_, Fit::Tiled(_)))) if too_large => {
             Some(format!(
-                "the object is not drawn, because it covers more than {MAX_SURFACE_PIXELS} pixels"
+                "the object is not drawn if its picture has more than {MAX_SURFACE_PIXELS} pixels"
             ))
         }
         (Shape::Text(text), _) if !font_suits(text) => {

@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use glam::{I64Vec2, UVec2, Vec2};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
@@ -152,8 +154,7 @@ fn tileset(
     }
     let mut describe = |id: i64, add: &dyn Fn(&mut TileInfo)| {
         if let Some(id) = u32::try_from(id).ok().filter(|&id| tileset.contains(id)) {
-            add(&mut tileset
-                .tiles
+            add(&mut Arc::make_mut(&mut tileset.tiles)
                 .entry(id)
                 .or_insert_with(|| Located { value: TileInfo::default(), source: source.clone() })
                 .value);

@@ -30,14 +30,16 @@ pub(super) async fn read(
     text: &str,
     file: &Source,
     types: &Types,
+    tilesets: &mut Tilesets<'_>,
 ) -> Result<Level, Diagnostic> {
     importer.start_definitions();
+    tilesets.start_map();
     let mut document = prepare(text, file, Root::Map, types)?;
-    let mut tilesets = Tilesets::new(types);
+
     let gids = tilesets.load(importer, &document).await?;
     let mut templates = Vec::new();
     for reference in &document.templates {
-        let template = read_template(importer, &mut tilesets, reference, types).await;
+        let template = read_template(importer, tilesets, reference, types).await;
         templates.push(importer.keep(template));
     }
     let map = parse::map(&document.xml, &templates)?;

@@ -148,6 +148,10 @@ impl<'a> Pass<'a, '_> {
         // The real image decides both, as in Tiled. `tiled` would allocate for every tile.
         element.set("tilecount", 0);
         element.set("columns", 0);
+        // A collection needs no tile size.
+        for side in ["tilewidth", "tileheight"] {
+            element.set(side, element.number::<u32>(side)?.unwrap_or(0));
+        }
         let xml = Xml::new(element.source.clone());
         self.tileset = Some(InlineTileset {
             xml,
@@ -198,8 +202,7 @@ impl<'a> Pass<'a, '_> {
     }
 
     fn note_layer(&mut self, element: &mut Element) -> Result<usize, Diagnostic> {
-        let area =
-            if element.name == "layer" { area(element, IVec2::ZERO)? } else { CellRect::default() };
+        let area = if element.name == "layer" { area(element)? } else { CellRect::default() };
         let id = element.number("id")?.filter(|&id| id != 0);
         // Before 0.15, an image layer's offset was its position.
         if element.name == "imagelayer" && element.get("offsetx").is_none() {
@@ -291,11 +294,7 @@ impl<'a> Pass<'a, '_> {
         loop {
             match self.nodes.next()? {
                 Node::Open(child) if child.name == "chunk" => {
-                    let corner = IVec2::new(
-                        child.number("x")?.unwrap_or(0),
-                        child.number("y")?.unwrap_or(0),
-                    );
-                    self.lift_block(area(&child, corner)?, &child.source, blocks)?;
+                    self.lift_block(area(&child)?, &child.source, blocks)?;
                 }
                 Node::Open(child) => {
                     block.gids.push(child.number("gid")?.unwrap_or(0));
@@ -324,7 +323,8 @@ fn reference(path: &str, element: &Element) -> Located<PathBuf> {
     Located { value: resolve(&element.source.file, path), source: element.source.clone() }
 }
 
-fn area(element: &Element, corner: IVec2) -> Result<CellRect, Diagnostic> {
+fn area(element: &Element) -> Result<CellRect, Diagnostic> {
+    let corner = IVec2::new(element.number("x")?.unwrap_or(0), element.number("y")?.unwrap_or(0));
     let size =
         UVec2::new(element.number("width")?.unwrap_or(0), element.number("height")?.unwrap_or(0));
     if size.max_element().max(corner.x.unsigned_abs()).max(corner.y.unsigned_abs())

@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::Arc};
 
 use glam::{IVec2, UVec2, Vec2};
 use rustc_hash::FxHashMap;
@@ -14,18 +14,63 @@ use super::{
     objects, parse, prepare,
     types::Types,
 };
-use crate::{Files, importer::Importer, limits, text};
+use crate::{
+    Files,
+    bad_tiles::{bad_tile, no_such_tile},
+    importer::{ImageUse, Importer},
+    limits, text,
+};
 
-/// Adds tilesets to the definitions, each file once.
+/// Adds tilesets to the definitions of one map after another, and reads each file once.
 pub(super) struct Tilesets<'t> {
     types: &'t Types,
+    files: FxHashMap<PathBuf, Parsed>,
+    /// Places in the current map's definitions.
     by_path: FxHashMap<PathBuf, usize>,
     keys: KeyMaker,
 }
 
+/// A tileset with the images that it uses, and the ids that it knows them by.
+#[derive(Clone)]
+struct Parsed {
+    tileset: Located<Tileset>,
+    images: Vec<(ImageUse, ImageId)>,
+}
+
+impl Parsed {
+    /// The same tileset in another map, where its images can have other ids.
+    async fn reuse(&self, importer: &mut Importer<'_, impl Files>) -> Self {
+        let (mut copy, mut moved) = (self.clone(), FxHashMap::default());
+        for (image, id) in &mut copy.images {
+            let old = std::mem::replace(id, importer.image(image).await);
+            moved.extend((old != *id).then_some((old, *id)));
+        }
+        let tileset = &mut copy.tileset.value;
+        let renumber = |id: &mut ImageId| *id = moved.get(id).copied().unwrap_or(*id);
+        match &mut tileset.sheet {
+            Some(sheet) => sheet.image.iter_mut().for_each(renumber),
+            None if moved.is_empty() => {}
+            None => Arc::make_mut(&mut tileset.tiles)
+                .values_mut()
+                .flat_map(|tile| &mut tile.value.picture)
+                .for_each(|picture| renumber(&mut picture.image)),
+        }
+        copy
+    }
+}
+
 impl<'t> Tilesets<'t> {
     pub(super) fn new(types: &'t Types) -> Self {
-        Self { types, by_path: FxHashMap::default(), keys: KeyMaker::default() }
+        Self {
+            types,
+            files: FxHashMap::default(),
+            by_path: FxHashMap::default(),
+            keys: KeyMaker::default(),
+        }
+    }
+
+    pub(super) fn start_map(&mut self) {
+        (self.by_path, self.keys) = Default::default();
     }
 
     /// Loads the tilesets of a map or template. One that fails is reported and left blank.
@@ -50,7 +95,13 @@ impl<'t> Tilesets<'t> {
                 TilesetBody::External(path) => match self.by_path.get(&path.value) {
                     Some(&index) => index,
                     None => {
-                        let tileset = read_file(importer, path, self.types).await;
+                        let tileset = match self.files.get(&path.value) {
+                            Some(known) => Ok(known.reuse(importer).await),
+                            None => read_file(importer, path, self.types).await,
+                        };
+                        self.files.extend(
+                            tileset.iter().map(|parsed| (path.value.clone(), parsed.clone())),
+                        );
                         let index = self.add(importer, tileset, &path.source)?;
                         self.by_path.insert(path.value.clone(), index);
                         index
@@ -67,14 +118,15 @@ impl<'t> Tilesets<'t> {
     fn add(
         &mut self,
         importer: &mut Importer<'_, impl Files>,
-        tileset: Result<Located<Tileset>, Diagnostic>,
+        tileset: Result<Parsed, Diagnostic>,
         source: &Source,
     ) -> Result<usize, Diagnostic> {
         let blank = || Located {
             value: Tileset { unreadable: true, ..Tileset::default() },
             source: source.clone(),
         };
-        let mut tileset = importer.keep(tileset).unwrap_or_else(blank);
+        let mut tileset = importer.keep(tileset).map_or_else(blank, |parsed| parsed.tileset);
+        importer.definitions.lacks_roles |= tileset.unreadable;
         tileset.value.key = self.keys.next(&tileset.name);
         let tilesets = &mut importer.definitions.tilesets;
         if tilesets.len() == Tile::MAX_TILESETS {
@@ -89,7 +141,7 @@ async fn read_file(
     importer: &mut Importer<'_, impl Files>,
     path: &Located<PathBuf>,
     types: &Types,
-) -> Result<Located<Tileset>, Diagnostic> {
+) -> Result<Parsed, Diagnostic> {
     let bytes = importer.read("tileset", path, &path.source).await?;
     let file = Source::file(&path.value);
     read_text(importer, &text::decode(&bytes, &file)?, &file, types).await
@@ -100,7 +152,7 @@ async fn read_text(
     text: &str,
     file: &Source,
     types: &Types,
-) -> Result<Located<Tileset>, Diagnostic> {
+) -> Result<Parsed, Diagnostic> {
     let document = prepare::prepare(text, file, Root::Tileset, types)?;
     importer.check_file_properties(document.file_properties).await;
     match document.tilesets.first().map(|used| &used.body) {
@@ -116,7 +168,7 @@ async fn convert(
     inline: &InlineTileset,
     objects: &[ObjectNote],
     types: &Types,
-) -> Result<Located<Tileset>, Diagnostic> {
+) -> Result<Parsed, Diagnostic> {
     let source = &inline.xml.root;
     let parsed = parse::tileset(&inline.xml)?;
     let mut ids = Vec::new();
@@ -160,14 +212,29 @@ async fn convert(
         let Some(note) = inline.tiles.get(&id) else { continue };
         let properties = types.completed(&tile.user_type, note.value.clone());
         let value = tile_info(&tile, properties, tile.image.as_ref().and_then(image_of), objects);
-        tileset.tiles.insert(id, Located { value, source: note.source.clone() });
+        Arc::make_mut(&mut tileset.tiles)
+            .insert(id, Located { value, source: note.source.clone() });
     }
     if tileset.tile_count() > Tile::MAX_IDS
         || tileset.tiles.keys().next_back() >= Some(&Tile::MAX_IDS)
     {
         return Err(limits::exceeded(source, "the number of tile ids", Tile::MAX_IDS));
     }
-    Ok(Located { value: tileset, source: source.clone() })
+    for tile in tileset.tiles.values().filter(|_| !tileset.unreadable) {
+        if let Some(frame) = tile.animation.iter().find(|frame| !tileset.contains(frame.tile)) {
+            importer.diagnostics.push(bad_tile(
+                (&tile.source).into(),
+                format!(
+                    "a frame of this animation is missing: {}",
+                    no_such_tile(frame.tile, &tileset)
+                ),
+            ));
+        }
+    }
+    Ok(Parsed {
+        tileset: Located { value: tileset, source: source.clone() },
+        images: inline.images.iter().cloned().zip(ids).collect(),
+    })
 }
 
 fn tile_info(

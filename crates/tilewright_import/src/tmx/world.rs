@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use glam::{I64Vec2, IVec2};
+use glam::{DVec2, I64Vec2, IVec2};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use tilewright_level::{Code, Diagnostic, Located, Source};
@@ -31,10 +31,10 @@ struct World<'a> {
 #[serde(default, rename_all = "camelCase")]
 struct Listed {
     file_name: String,
-    x: i32,
-    y: i32,
-    width: i32,
-    height: i32,
+    x: f64,
+    y: f64,
+    width: f64,
+    height: f64,
 }
 
 #[derive(Deserialize, Default)]
@@ -68,8 +68,8 @@ pub(super) async fn entries(
         entries.push(entry(
             &map.file_name,
             lines.of(raw.get()),
-            IVec2::new(map.x, map.y),
-            IVec2::new(map.width, map.height),
+            DVec2::new(map.x, map.y).as_ivec2(),
+            DVec2::new(map.width, map.height).as_ivec2(),
         ));
     }
     for raw in world.patterns {
