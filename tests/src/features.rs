@@ -234,7 +234,12 @@ fn tiled_maps() -> Vec<(String, bool, String, String)> {
     let isometric = |width, height| {
         format!(r#"orientation="isometric" tilewidth="{width}" tileheight="{height}""#)
     };
-    add("isometric-odd", true, isometric(17, 13), format!("{small}{}", layer("", &[(1, 50)], 0)));
+    add(
+        "isometric-odd",
+        true,
+        isometric(17, 13),
+        sheet(1, "art", r#"tilewidth="17" tileheight="13""#, "") + &layer("", &[(1, 50)], 0),
+    );
     add("isometric", true, isometric(24, 12), mixed(14));
     add(
         "isometric-objects",

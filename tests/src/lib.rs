@@ -50,3 +50,8 @@ pub fn summary(read: &Import) -> Vec<String> {
     };
     read.diagnostics.iter().map(describe).collect()
 }
+
+/// Compiles the code in the docs.
+#[cfg(doctest)]
+#[doc = concat!(include_str!("../../README.md"), include_str!("../../docs/plugin.md"))]
+struct Docs;

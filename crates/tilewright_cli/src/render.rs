@@ -181,8 +181,9 @@ fn encode(scene: &Scene, view: View, out: impl Write) -> std::io::Result<()> {
     let size = view.pixels.size();
     let mut encoder = png::Encoder::new(out, size.x as u32, size.y as u32);
     encoder.set_color(png::ColorType::Rgba);
-    encoder.set_compression(png::Compression::Fast);
-    encoder.set_filter(png::Filter::Sub);
+    // The quickest setting that finds repeated tiles.
+    encoder.set_deflate_compression(png::DeflateCompression::Level(1));
+    encoder.set_filter(png::Filter::Up);
     let mut file = encoder.write_header()?;
     let mut rows = file.stream_writer_with_size(1 << 16)?;
 

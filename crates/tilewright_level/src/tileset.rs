@@ -2,7 +2,7 @@ use std::{collections::BTreeMap, fmt, path::Path, sync::Arc};
 
 use glam::{IVec2, UVec2, Vec2};
 
-use crate::{Color, Key, Located, Object, Properties, Role};
+use crate::{Color, Geometry, Key, Located, Object, Properties, Role};
 
 /// An image's place in [`Definitions::images`](crate::Definitions).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -70,6 +70,8 @@ pub struct Tileset {
     pub fills_cell: bool,
     /// Its tiles keep their proportions when they are scaled.
     pub keeps_proportions: bool,
+    /// The grid that its tiles' collision shapes are measured in, if the editor gives one.
+    pub shape_grid: Option<Geometry>,
     /// Its tiles only carry roles, and the game does not draw them.
     pub markers: bool,
     /// Its file could not be read, so its tiles and roles are unknown.

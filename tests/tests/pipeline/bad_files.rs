@@ -40,6 +40,7 @@ fn each_fault_has_its_code_and_place() {
         ),
         (map(&TILESET.replace("</tileset>", "\n<tile id='0'><animation><frame tileid='64' duration='1'/></animation></tile></tileset>")), "tile-out-of-range level.tmx:3"),
  (map(r#"<properties><property name="f" type="file" value="SHEET.png"/></properties>"#), "wrong-case level.tmx:2"),
+ (csv(r#"<chunk x="0" y="0" width="2000000000" height="1">1</chunk>"#), "over-limit level.tmx:3"),
  (map(&"<group>".repeat(5000)), "over-limit level.tmx:2"),
         (map("").replace(r#"tileheight="16""#, r#"tileheight="0""#), "syntax level.tmx:1"),
         (object(r#"width="NaN""#), "syntax level.tmx:3"),

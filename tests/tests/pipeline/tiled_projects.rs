@@ -113,7 +113,7 @@ fn what_tiled_alone_refuses_or_misreads() {
     );
     let tileset = TILESET.replace(
         r#"<image source="sheet.png"/>"#,
-        &format!(r#"{embedded}<tile id="1" probability="0"/><tile id="2"/>"#),
+        &format!(r#"<grid orientation="isometric" width="32" height="16"/>{embedded}<tile id="1" probability="0"/><tile id="2"/>"#),
     );
     let content = format!(
         r#"<properties><property name="big" type="int" value="5000000000"/><property name="e" propertytype="Side" value="Left"/></properties>
@@ -128,6 +128,8 @@ fn what_tiled_alone_refuses_or_misreads() {
         level.header.properties["e"],
         Value::Enum { kind: "Side".into(), member: "Left".into() }
     );
+    let grid = level.definitions.tilesets[0].shape_grid.unwrap();
+    assert_eq!((grid.orientation.name(), grid.cell_size.to_array()), ("isometric", [32, 16]));
     let info = |cell| {
         level
             .definitions
@@ -149,7 +151,7 @@ fn world(content: serde_json::Value) -> Memory {
 
 #[test]
 fn a_world_places_listed_and_matched_maps() {
-    let pattern = json!({"regexp": r"m-(\w+)-(\d+)\.tmx", "multiplierX": 100, "multiplierY": -50, "offsetY": 7});
+    let pattern = json!({"regexp": r"m-(\w+)-(\d+)\.tmx", "multiplierX": 100, "multiplierY": -50, "offsetY": 7, "mapWidth": 90});
     let mut files =
         world(json!({"maps": [{"fileName": "cave.tmx", "x": -3, "y": 4}], "patterns": [pattern]}));
     let read = check(files.clone(), "w/a.world");
@@ -171,6 +173,7 @@ fn a_world_places_listed_and_matched_maps() {
         one.slots.iter().map(|slot| slot.level.is_some()).collect::<Vec<_>>(),
         [false, true, false]
     );
+    assert_eq!(one.slots[2].header.bounds.size().to_array(), [90.0, 50.0]);
 }
 
 #[test]

@@ -7,6 +7,7 @@ use std::{
 };
 
 use bevy::{
+    camera::CompositingSpace,
     prelude::*,
     render::view::screenshot::{Screenshot, ScreenshotCaptured},
     time::TimeUpdateStrategy,
@@ -202,8 +203,11 @@ fn no_seams_at_fractional_positions_and_zooms() {
     let Some(mut screen) = Screen::new(folder.path()) else { return };
     show(&mut screen.app, "level.tmx");
     let mut random = fastrand::Rng::with_seed(4);
-    for smoothing in [Msaa::Off, Msaa::Sample4] {
-        screen.app.world_mut().entity_mut(screen.camera).insert(smoothing);
+    // The second is Bevy's default camera.
+    for (smoothing, space) in
+        [(Msaa::Off, CompositingSpace::Srgb), (Msaa::Sample4, CompositingSpace::Linear)]
+    {
+        screen.app.world_mut().entity_mut(screen.camera).insert((smoothing, space));
         screen.shot(Vec2::splat(1000.0), 1.0);
         for _ in 0..12 {
             let (center, scale) =

@@ -136,9 +136,10 @@ impl<'a, 't> Translator<'a, 't> {
                 ("tilesets" | "layers" | "objects" | "tiles", Some(b'[')) => {
                     self.each(key.trim_end_matches('s'), raw)?
                 }
-                ("tileset" | "object" | "objectgroup" | "tileoffset" | "text", Some(b'{')) => {
-                    self.element(key, raw.get())?
-                }
+                (
+                    "tileset" | "object" | "objectgroup" | "tileoffset" | "grid" | "text",
+                    Some(b'{'),
+                ) => self.element(key, raw.get())?,
                 ("animation", Some(b'[')) => self.within(plain(), |out| out.each("frame", raw))?,
                 ("ellipse" | "point" | "capsule", Some(b't')) => {
                     self.within(plain(), |_| Ok(()))?

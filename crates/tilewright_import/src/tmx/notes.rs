@@ -3,7 +3,7 @@
 use std::{borrow::Cow, path::PathBuf};
 
 use rustc_hash::FxHashMap;
-use tilewright_level::{CellRect, Located, Properties, Source};
+use tilewright_level::{CellRect, Geometry, Located, Properties, Source};
 
 use crate::importer::ImageUse;
 
@@ -78,6 +78,7 @@ pub(super) struct InlineTileset {
     pub xml: Xml,
     pub images: Vec<ImageUse>,
     pub properties: Properties,
+    pub grid: Option<Geometry>,
     pub tiles: FxHashMap<u32, Located<Properties>>,
 }
 

@@ -7,7 +7,9 @@ use base64::{Engine, engine::general_purpose::STANDARD};
 use glam::{IVec2, UVec2};
 use quick_xml::escape::escape;
 use rustc_hash::FxHashMap;
-use tilewright_level::{CellRect, Code, Diagnostic, Located, Properties, Source};
+use tilewright_level::{
+    CellRect, Code, Diagnostic, Geometry, Located, Orientation, Properties, Source,
+};
 
 use super::{
     element::{Element, Node, Nodes},
@@ -82,6 +84,7 @@ impl<'a> Pass<'a, '_> {
             ("layer", "data") => self.lift_cells(&element)?,
             // Nothing reads these, and `tiled` rejects their older forms.
             (_, "wangsets" | "terraintypes") => _ = self.nodes.finish()?,
+            ("tileset", "grid") => self.lift_grid(&element)?,
             (_, "image") => self.lift_image(element)?,
             ("", "map") => {
                 element.set("version", "1");
@@ -157,6 +160,7 @@ impl<'a> Pass<'a, '_> {
             xml,
             images: Vec::new(),
             properties: Properties::new(),
+            grid: None,
             tiles: FxHashMap::default(),
         });
         let properties = self.copy(&element)?;
@@ -165,6 +169,20 @@ impl<'a> Pass<'a, '_> {
             body: TilesetBody::Inline(Box::new(InlineTileset { properties, ..inline })),
         }));
         Ok(())
+    }
+
+    fn lift_grid(&mut self, element: &Element) -> Result<(), Diagnostic> {
+        let size = UVec2::new(
+            element.number("width")?.unwrap_or(1),
+            element.number("height")?.unwrap_or(1),
+        );
+        let isometric = element.get("orientation") == Some("isometric");
+        let orientation =
+            if isometric { Orientation::Isometric { rows: 1 } } else { Orientation::Orthogonal };
+        if let Some(tileset) = &mut self.tileset {
+            tileset.grid = Some(Geometry { orientation, ..Geometry::new(size.max(UVec2::ONE)) });
+        }
+        self.nodes.finish().map(drop)
     }
 
     fn lift_image(&mut self, mut element: Element) -> Result<(), Diagnostic> {

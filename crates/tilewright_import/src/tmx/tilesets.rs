@@ -189,6 +189,7 @@ async fn convert(
         object_pivot: pivot(parsed.object_alignment),
         fills_cell: parsed.tile_render_size == tiled::TileRenderSize::Grid,
         keeps_proportions: parsed.fill_mode == tiled::FillMode::PreserveAspectFit,
+        shape_grid: inline.grid,
         markers,
         properties,
         ..Tileset::default()
