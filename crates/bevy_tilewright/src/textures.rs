@@ -19,6 +19,8 @@ use rustc_hash::FxHashMap;
 use tilewright_draw::{Images, MAX_QUAD_SIDE, RgbaImage, Surface};
 use tilewright_level::{Color, Picture};
 
+use crate::LevelReloaded;
+
 /// The longest side of a texture of tiles: a place in it has to fit the 24 exact bits of an `f32`.
 pub(crate) const PAGE_SIDE: u32 = MAX_QUAD_SIDE;
 
@@ -26,12 +28,13 @@ pub(super) fn plugin(app: &mut App) {
     if !app.world().contains_resource::<Assets<Image>>() {
         app.init_asset::<Image>();
     }
-    app.init_resource::<Cache>().add_systems(Last, forget_unused);
+    app.init_resource::<Cache>().add_observer(forget_unused_parts).add_systems(Last, forget_unused);
 }
 
 #[derive(Resource, Default)]
 struct Cache {
-    /// Parts of images live as long as the image, by its address, which the `Weak` keeps taken.
+    /// Parts of images, by the image's address, which the `Weak` keeps taken. They stay while out of
+    /// view, so that scrolling and animations make none twice.
     parts: FxHashMap<usize, (Weak<RgbaImage>, FxHashMap<(Surface, Color), Handle<Image>>)>,
     /// What was made for an object lives while it is shown.
     made: FxHashMap<(Option<usize>, Surface, Color), (Option<Weak<RgbaImage>>, Handle<Image>)>,
@@ -40,6 +43,13 @@ struct Cache {
 fn forget_unused(mut cache: ResMut<Cache>) {
     cache.parts.retain(|_, (pixels, _)| pixels.strong_count() > 0);
     cache.made.retain(|_, (_, texture)| is_shared(texture));
+}
+
+/// A save can leave a tint or a crop that nothing will ask for again.
+fn forget_unused_parts(_: On<LevelReloaded>, mut cache: ResMut<Cache>) {
+    for (_, parts) in cache.parts.values_mut() {
+        parts.retain(|_, texture| is_shared(texture));
+    }
 }
 
 /// Whether anything but a cache holds this handle.

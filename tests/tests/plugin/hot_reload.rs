@@ -175,3 +175,22 @@ fn a_larger_grid_leaves_no_old_tiles_in_view() {
     game.save_and_wait("level.tmx", tmx.replacen(r#"tilewidth="16""#, r#"tilewidth="32""#, 1));
     assert_eq!((game.drawn_at(20, 0), game.drawn_at(21, 0)), (vec![9], vec![]));
 }
+
+#[test]
+fn trying_tints_does_not_pile_up_textures() {
+    let tinted = |red: u8| {
+        let layer =
+            format!("<objectgroup tintcolor='#{red:02x}8080'><object gid='10'/></objectgroup>");
+        sketch_tmx(&["a"]).replace("</map>", &(layer + "</map>"))
+    };
+    let mut game = Game::of(&tinted(0));
+    let textures = |game: &Game| game.app.world().resource::<Assets<Image>>().len();
+    let at_first = textures(&game);
+    for red in 1..=5 {
+        game.save("level.tmx", tinted(red));
+        game.wait_until("the tint is taken on", |game| {
+            game.level().level().layers[1].style.tint.red == red
+        });
+    }
+    assert_eq!(textures(&game), at_first);
+}
