@@ -142,14 +142,11 @@ impl LayerView {
         seen: impl Iterator<Item = PixelRect> + Clone,
         now: Duration,
     ) {
-        let (level, extent) =
-            (spawned.level(), self.painter.map(|painter| painter.extent()).unwrap_or_default());
+        let level = spawned.level();
         let geometry = level.layers[index].geometry;
-        let painted = if self.painter.is_some() {
-            geometry.squared().cells_under(extent)
-        } else {
-            CellRect::default()
-        };
+        let painted = self.painter.map_or_else(CellRect::default, |painter| {
+            geometry.squared().cells_under(painter.extent())
+        });
         let around = |margin| {
             seen.clone().map(move |area| {
                 geometry

@@ -109,13 +109,13 @@ fn render(arguments: &Arguments) -> Result<(), Box<dyn Error>> {
             &options,
         );
         if arguments.paths {
-            scene.add_outlines(
-                route_outlines(level, &Paths::new(level), canvas_of(level)),
-                position(level),
-            );
+            let paths =
+                live.as_ref().map_or_else(|| Paths::new(level).into(), |live| live.paths().clone());
+            scene.add_outlines(route_outlines(level, &paths, canvas_of(level)), position(level));
         }
     }
 
+    // Through text, for the scale as it was typed: 0.7 as an `f32` makes 640 pixels 447, not 448.
     let size = (area.size().floor().as_dvec2() * arguments.scale.to_string().parse::<f64>()?)
         .floor()
         .max(Vec2::ONE.as_dvec2());

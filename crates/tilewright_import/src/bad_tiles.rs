@@ -16,11 +16,8 @@ impl BadTiles {
     }
 
     pub(crate) fn report(self, level: &str, layer: &Layer) -> Option<Diagnostic> {
-        let (cell, mut message) = self.first?;
-        if self.count > 1 {
-            message += &format!(" (the first of {} such cells in this layer)", self.count);
-        }
-        Some(bad_tile(Location::of_cell(level, layer, cell), message))
+        let (cell, message) = self.first?;
+        Some(bad_tile(Location::of_cell(level, layer, cell), message).first_of(self.count))
     }
 }
 

@@ -184,6 +184,15 @@ impl Diagnostic {
         Self { help: Some(help.into()), ..self }
     }
 
+    /// Makes the fault at one cell stand for this many of its layer.
+    #[must_use]
+    pub fn first_of(mut self, cells: usize) -> Self {
+        if cells > 1 {
+            self.message += &format!(" (the first of {cells} such cells in this layer)");
+        }
+        self
+    }
+
     /// Whether the game would fail or play wrongly.
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error

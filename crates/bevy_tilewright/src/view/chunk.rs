@@ -102,7 +102,11 @@ pub(super) struct ChunkDrawer<'w, 's> {
 
 impl ChunkDrawer<'_, '_> {
     pub(super) fn erase(&mut self, chunk: Chunk) {
-        for (entity, _) in chunk.tilemaps {
+        self.despawn(chunk.tilemaps);
+    }
+
+    fn despawn(&mut self, tilemaps: impl IntoIterator<Item = (Entity, Tilemap)>) {
+        for (entity, _) in tilemaps {
             self.commands.entity(entity).try_despawn();
         }
     }
@@ -134,13 +138,13 @@ impl ChunkDrawer<'_, '_> {
                     entity
                 }
                 other => {
-                    self.erase(Chunk { tilemaps: other.into_iter().collect(), ..default() });
+                    self.despawn(other);
                     self.spawn(&tilemap)
                 }
             };
             chunk.tilemaps.push((entity, tilemap));
         }
-        self.erase(Chunk { tilemaps: shown.collect(), ..default() });
+        self.despawn(shown);
     }
 
     fn tilemaps(

@@ -99,14 +99,7 @@ impl Track<'_> {
         for place in places {
             layers.entry(place.layer).or_insert((place, 0)).1 += 1;
         }
-        let fault = |(first, count): (Place, usize)| match count {
-            1 => self.fault(code, first, message),
-            _ => self.fault(
-                code,
-                first,
-                format!("{message} (the first of {count} such cells in this layer)"),
-            ),
-        };
+        let fault = |(first, count)| self.fault(code, first, message).first_of(count);
         layers.into_values().map(|found| fault(found).with_help(help)).collect()
     }
 

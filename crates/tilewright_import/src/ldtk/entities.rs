@@ -33,16 +33,17 @@ pub(super) fn convert(
         entity.iid.clone()
     });
 
-    let here = Location::of_object(&reader.header.name, layer, position, &source);
+    let header = reader.header;
+    let here = || Location::of_object(&header.name, layer, position, &source);
     if key.is_repeat() && !entity.iid.is_empty() {
         reader.diagnostics.push(Diagnostic::new(
             Code::DuplicateId,
-            here.clone(),
+            here(),
             format!("an earlier entity has the iid {} too", key.id()),
         ));
     }
     if let Some(rect) = entity.tile.as_ref().filter(|_| picture.is_none() && layer.style.visible) {
-        reader.note_lacking_image(rect.tileset_uid, here);
+        reader.note_lacking_image(rect.tileset_uid, here());
     }
 
     let value = Object {
