@@ -30,7 +30,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_plugins(missing::plugin);
 }
 
-/// A Tiled map or world, or an LDtk project, with its tilesets and images, read and checked.
+/// A Tiled map or world, an LDtk project or a text map, with its tilesets and images, read and checked.
 ///
 /// A faulty file still loads, and carries its faults: Bevy watches an asset's dependencies only
 /// after a load has succeeded.
@@ -81,8 +81,14 @@ impl AssetLoader for LevelLoader {
         let mut bytes = Vec::new();
         reader.read_to_end(&mut bytes).await?;
         let path = context.path().path().to_owned();
-        let mut files =
-            AssetFiles { loader: self, context, level: Some(bytes), missing: Vec::new() };
+        let is_rule_map = Format::is_rule_map(&bytes);
+        let mut files = AssetFiles {
+            loader: self,
+            context,
+            level: Some(bytes),
+            is_rule_map,
+            missing: Vec::new(),
+        };
         let (read, images) =
             tilewright_check::load(&mut files, &path, Levels::All, &self.decoder).await;
         Ok(LevelAsset {

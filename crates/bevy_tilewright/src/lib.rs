@@ -20,6 +20,8 @@
 //! at z = `n`. [`SpawnedLevel`] holds its data, on or off screen.
 
 mod asset;
+mod centered;
+mod editing;
 mod enemies;
 #[cfg(feature = "error_panel")]
 mod error_panel;
@@ -35,6 +37,8 @@ use bevy::{
     camera::{CameraUpdateSystems, visibility::VisibilitySystems},
     prelude::*,
 };
+pub use centered::Centered;
+pub use editing::LevelEdited;
 pub use enemies::{Enemy, EnemyArrived, EnemyLook, EnemySpawner};
 #[cfg(feature = "error_panel")]
 pub use error_panel::ErrorPanel;
@@ -49,10 +53,13 @@ pub use tilewright_rules as rules;
 
 /// What most games need.
 pub mod prelude {
+    pub use tilewright_level::{CellRect, Spot};
+    pub use tilewright_rules::{EditError, Edits, Paint};
+
     pub use crate::{
-        Enemy, EnemyArrived, EnemyLook, EnemySpawner, LevelAsset, LevelFaults, LevelObject,
-        LevelReady, LevelReloaded, LevelRoot, SelectLevel, SpawnedLevel, TilewrightPlugin,
-        TilewrightSystems,
+        Centered, Enemy, EnemyArrived, EnemyLook, EnemySpawner, LevelAsset, LevelEdited,
+        LevelFaults, LevelObject, LevelReady, LevelReloaded, LevelRoot, SelectLevel, SpawnedLevel,
+        TilewrightPlugin, TilewrightSystems,
     };
 }
 
@@ -88,6 +95,8 @@ impl Plugin for TilewrightPlugin {
             .add_plugins((
                 asset::plugin,
                 spawned::plugin,
+                editing::plugin,
+                centered::plugin,
                 textures::plugin,
                 view::plugin,
                 objects::plugin,

@@ -29,7 +29,9 @@ pub struct SelectLevel(pub String);
 /// The level that a [`LevelRoot`] shows. It is there from [`LevelReady`] on.
 #[derive(Component, Debug)]
 pub struct SpawnedLevel {
-    live: LiveLevel,
+    pub(crate) live: LiveLevel,
+    /// What edits have changed since they were last announced.
+    pub(crate) pending: Patch,
     pub(crate) images: Images,
     choice: Choice,
     /// It had no errors, so it is worth keeping over a version that has.
@@ -161,6 +163,10 @@ fn follow_assets(
             Some(spawned) if spawned.sound && !sound => {}
             Some(mut spawned) => {
                 let patch = spawned.live.reload(level);
+                // Edits from earlier in this very schedule can name layers that have just gone.
+                if patch.touches_everything() {
+                    spawned.pending.layers.retain(|changed| changed.index < level.layers.len());
+                }
                 (spawned.images, spawned.sound) = (images, sound);
                 commands.trigger(LevelChanged { entity, patch: Some(patch.clone()) });
                 commands.trigger(LevelReloaded { entity, patch });
@@ -168,6 +174,7 @@ fn follow_assets(
             None => {
                 commands.entity(entity).try_insert(SpawnedLevel {
                     live: LiveLevel::new(level),
+                    pending: Patch::default(),
                     images,
                     choice,
                     sound,

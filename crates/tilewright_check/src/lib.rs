@@ -51,7 +51,8 @@ impl ProjectImages {
     }
 }
 
-fn check_levels(mut read: Import) -> Import {
+/// Adds the faults of the levels that an import read to those of its files.
+pub fn check_levels(mut read: Import) -> Import {
     for level in read.project.iter().flat_map(|project| project.levels()) {
         checks::run(level, &mut read.diagnostics);
     }

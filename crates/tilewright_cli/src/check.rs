@@ -56,7 +56,9 @@ fn search(folder: &Path, files: &mut Vec<PathBuf>, faults: &mut Vec<Diagnostic>)
         }
     }
     if files.len() == before {
-        faults.push(unreadable("the folder holds no level of Tiled or LDtk".to_owned()));
+        faults.push(unreadable(
+            "the folder holds no level of Tiled or LDtk, and no text map".to_owned(),
+        ));
     }
 }
 

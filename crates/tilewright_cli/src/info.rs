@@ -61,6 +61,7 @@ pub(crate) fn run(project: &Project, format: Format, out: &mut impl Write) -> io
         editor: match project.editor {
             Editor::Tiled => "tiled",
             Editor::Ldtk => "ldtk",
+            Editor::Text => "text",
         },
         levels: project.levels().map(|level| level_info(level)).collect(),
         tilesets: tilesets

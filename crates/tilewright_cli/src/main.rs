@@ -1,5 +1,6 @@
 //! The `tilewright` command.
 
+mod autotile;
 mod check;
 mod info;
 mod output;
@@ -18,7 +19,7 @@ use tilewright_draw::Decoder;
 use tilewright_import::{Disk, block_on};
 use tilewright_level::Project;
 
-/// Checks, draws and describes Tiled and LDtk levels.
+/// Checks, draws, describes and autotiles Tiled and LDtk levels and text maps.
 ///
 /// Exits with 0 when all is well, 1 on a faulty level and 2 on wrong usage.
 #[derive(Parser)]
@@ -32,7 +33,7 @@ struct Arguments {
 enum Command {
     /// Find unreadable files, missing references and broken paths
     Check {
-        /// Levels (.tmx, .tmj, .world, .ldtk), or folders to search for them
+        /// Levels (.tmx, .tmj, .world, .ldtk, .txt), or folders to search for them
         #[arg(required = true, value_name = "PATH")]
         paths: Vec<PathBuf>,
         #[arg(long, value_enum, default_value_t)]
@@ -45,18 +46,20 @@ enum Command {
     Render(render::Arguments),
     /// List the route that enemies take from each start
     Paths {
-        /// A level (.tmx, .tmj, .world, .ldtk)
+        /// A level (.tmx, .tmj, .world, .ldtk, .txt)
         file: PathBuf,
         #[arg(long, value_enum, default_value_t)]
         format: Format,
     },
     /// Describe levels, layers, tilesets and roles
     Info {
-        /// A level (.tmx, .tmj, .world, .ldtk)
+        /// A level (.tmx, .tmj, .world, .ldtk, .txt)
         file: PathBuf,
         #[arg(long, value_enum, default_value_t)]
         format: Format,
     },
+    /// Run all autotile rules afresh, and write the result for the editor
+    Autotile(autotile::Arguments),
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
@@ -71,6 +74,7 @@ enum Format {
 enum Outcome {
     Done,
     Faulty,
+    Misused,
 }
 
 impl Outcome {
@@ -86,6 +90,7 @@ fn main() -> ExitCode {
         Command::Check { paths, format, deny_warnings } => {
             check::run(&paths, format, deny_warnings, &mut out)
         }
+        Command::Autotile(arguments) => Ok(autotile::run(&arguments)),
         Command::Render(arguments) => Ok(render::run(&arguments)),
         Command::Paths { file, format } => read(&file)
             .map_or(Ok(Outcome::Faulty), |project| paths::run(&project, format, &mut out)),
@@ -95,6 +100,7 @@ fn main() -> ExitCode {
     };
     match outcome.and_then(|outcome| out.flush().map(|()| outcome)) {
         Ok(Outcome::Done) => ExitCode::SUCCESS,
+        Ok(Outcome::Misused) => ExitCode::from(2),
         Ok(Outcome::Faulty) => ExitCode::FAILURE,
         Err(error) => {
             anstream::eprintln!("error: the result cannot be written: {error}");

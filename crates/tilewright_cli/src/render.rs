@@ -8,7 +8,7 @@ use std::{
 use rayon::prelude::*;
 use tilewright_draw::{Decoder, Look, Scene, SceneOptions, View, canvas_of, route_outlines};
 use tilewright_import::{Disk, Format, Levels, block_on, write_atomically};
-use tilewright_level::{CellRect, IVec2, Level, PixelRect, Project, Vec2, printable};
+use tilewright_level::{CellRect, Editor, IVec2, Level, PixelRect, Project, Vec2, printable};
 use tilewright_rules::{LiveLevel, Paths};
 
 use crate::Outcome;
@@ -21,7 +21,7 @@ const BAND_PIXELS: i32 = 1 << 19;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// A level (.tmx, .tmj, .world, .ldtk)
+    /// A level (.tmx, .tmj, .world, .ldtk, .txt)
     file: PathBuf,
     /// The PNG file to write
     #[arg(short, long, value_name = "OUT.png")]
@@ -89,8 +89,11 @@ fn render(arguments: &Arguments) -> Result<(), Box<dyn Error>> {
     };
     let area = levels.iter().map(covered).reduce(PixelRect::union).unwrap_or_default();
 
+    // A text map has no editor that could show it without its pieces.
+    let autotiled = arguments.game
+        || read.project.as_ref().is_some_and(|project| project.editor == Editor::Text);
     let live: Vec<_> =
-        levels.iter().map(|level| arguments.game.then(|| LiveLevel::new(level))).collect();
+        levels.iter().map(|level| autotiled.then(|| LiveLevel::new(level))).collect();
     let look = if arguments.game { Look::Game } else { Look::Editor };
     let options = SceneOptions {
         look,

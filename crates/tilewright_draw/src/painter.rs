@@ -43,8 +43,9 @@ impl Painter {
         let layer = level.layers.get(index).filter(|layer| layer.style.visible)?;
         let (overhang, extent) = match &layer.content {
             Content::Cells(cells) => {
-                let filled =
-                    cells.tiles.extent().union(cells.pieces.extent()).union(cells.loose.extent());
+                let blocks =
+                    cells.tiles.blocks().chain(cells.pieces.blocks()).chain(cells.loose.blocks());
+                let filled = blocks.fold(CellRect::default(), CellRect::union);
                 let overhang = tiles::overhang(&level.definitions, layer, cells);
                 (
                     overhang,

@@ -18,7 +18,7 @@ pub(crate) fn paint(
     list: &mut DrawList,
 ) {
     let block = layer.geometry.cells_under(list.area.grown(painter.overhang));
-    let mut add = |cell: IVec2, tile: Tile, offset: IVec2, opacity: f32| {
+    let mut add = |cell: IVec2, tile: Tile, offset: Vec2, opacity: f32| {
         let tileset = level.definitions.tilesets.get(tile.tileset());
         let Some(tileset) =
             tileset.filter(|tileset| !tileset.markers || painter.look == Look::Editor)
@@ -27,7 +27,7 @@ pub(crate) fn paint(
         };
         let (id, until) = frame_at(tileset, tile.id(), time);
         list.valid_until = list.valid_until.into_iter().chain(until).min();
-        let foot = layer.geometry.foot(cell) + offset.as_vec2();
+        let foot = layer.geometry.foot(cell) + offset;
         let quad = tileset
             .picture(id)
             .and_then(|picture| place(layer, cells, tileset, tile, picture, foot));
@@ -37,27 +37,41 @@ pub(crate) fn paint(
         );
     };
 
-    let mut on_grid = cells.tiles.within(block);
-    let pieces = cells.pieces.within(block);
-    let in_order = pieces.is_empty()
-        && layer.geometry.orientation == Orientation::Orthogonal
-        && level.header.render_order == Default::default();
-    if !in_order {
-        on_grid.retain(|&(cell, _)| cells.pieces.get(cell).is_none());
-        on_grid.extend(pieces);
-        on_grid.sort_by_cached_key(|&(cell, _)| {
-            layer.geometry.paint_order(cell, level.header.render_order)
-        });
+    let pieces = &cells.pieces;
+    // Stable, so that the grids of one cell keep their order.
+    let in_order = |mut tiles: Vec<(IVec2, Option<Tile>)>, one_grid: bool| {
+        let (geometry, order) = (layer.geometry, level.header.render_order);
+        if !one_grid
+            || geometry.orientation != Orientation::Orthogonal
+            || order != Default::default()
+        {
+            tiles.sort_by_cached_key(|&(cell, _)| geometry.paint_order(cell, order));
+        }
+        tiles.into_iter().filter_map(|(cell, tile)| Some((cell, tile?)))
+    };
+    let (mut on_grid, mut hidden) = (cells.tiles.within(block), Vec::new());
+    if !pieces.replaced.within(block).is_empty() {
+        hidden.extend(on_grid.extract_if(.., |(cell, _)| pieces.replaced.get(*cell)));
     }
-    for (cell, tile) in on_grid.into_iter().filter_map(|(cell, tile)| Some((cell, tile?))) {
-        add(cell, tile, IVec2::ZERO, 1.0);
-    }
+    let own = on_grid.len();
+    on_grid.extend([&pieces.beneath, &pieces.main].into_iter().flat_map(|ply| ply.within(block)));
+    let one_grid = on_grid.len() == own;
+    in_order(on_grid, one_grid).for_each(|(cell, tile)| add(cell, tile, Vec2::ZERO, 1.0));
+
     let mut loose: Vec<_> =
-        cells.loose.within(block).filter(|loose| cells.pieces.get(loose.cell).is_none()).collect();
-    loose.sort_unstable_by_key(|loose| loose.order);
+        cells.loose.within(block).filter(|loose| !pieces.replaced.get(loose.cell)).collect();
+    loose.sort_by_key(|loose| loose.order);
     for loose in loose {
-        add(loose.cell, loose.tile, loose.offset, loose.opacity);
+        add(loose.cell, loose.tile, loose.offset.as_vec2(), loose.opacity);
     }
+    let corners = pieces.corners.iter().map(|ply| (ply, layer.geometry.to_corner()));
+    for (ply, shift) in corners.chain([(&pieces.over, Vec2::ZERO)]) {
+        in_order(ply.within(block), true).for_each(|(cell, tile)| add(cell, tile, shift, 1.0));
+    }
+    // The editor's picture has markers even where a piece took their place.
+    let tilesets = &level.definitions.tilesets;
+    let markers = in_order(hidden, true).filter(|(_, tile)| tilesets[tile.tileset()].markers);
+    markers.for_each(|(cell, tile)| add(cell, tile, Vec2::ZERO, 1.0));
 }
 
 /// `picture` is the tile's current frame, which is scaled to the tile's own size.
@@ -115,7 +129,11 @@ pub(crate) fn overhang(definitions: &Definitions, layer: &Layer, cells: &Cells) 
         });
         reach.fold(Vec2::ZERO, Vec2::max)
     };
-    let shift = if cells.loose.is_empty() { Vec2::ZERO } else { cell_size / 2.0 };
+    let shift = if cells.loose.is_empty() && cells.pieces.corners.is_empty() {
+        Vec2::ZERO
+    } else {
+        cell_size / 2.0
+    };
     definitions.tilesets.iter().map(|tileset| of_tileset(tileset)).fold(Vec2::ZERO, Vec2::max)
         + shift
         + lean

@@ -1,5 +1,5 @@
 use glam::IVec2;
-use tilewright_level::{Code, Diagnostic, Layer, Location, Tileset};
+use tilewright_level::{Code, Diagnostic, Layer, Location};
 
 /// The cells of one layer whose tile does not exist. One mistake can touch thousands, so they make
 /// one diagnostic.
@@ -24,8 +24,4 @@ impl BadTiles {
 pub(crate) fn bad_tile(at: Location, message: String) -> Diagnostic {
     Diagnostic::new(Code::TileOutOfRange, at, message)
         .with_help("use another tile, or restore the tileset's image")
-}
-
-pub(crate) fn no_such_tile(id: u32, tileset: &Tileset) -> String {
-    format!("tileset `{}` has {} tiles, and none with id {id}", tileset.name, tileset.tile_count())
 }

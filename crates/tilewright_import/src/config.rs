@@ -1,5 +1,7 @@
 //! `tilewright.toml`.
 
+mod rule;
+
 use std::{
     collections::BTreeMap,
     io,
@@ -7,13 +9,14 @@ use std::{
     sync::Arc,
 };
 
-use serde::Deserialize;
+use serde::{Deserialize, de::DeserializeOwned};
 use tilewright_level::{
-    AutotileRule, Code, Definitions, Diagnostic, EdgeTiles, Located, Pieces, Role, Source, TileInfo,
+    AutotileRule, Code, Definitions, Diagnostic, Located, Role, Source, TileInfo,
 };
 use toml::Spanned;
 
-use crate::{Files, bad_tiles::no_such_tile, paths::resolve, text};
+use self::rule::RuleEntry;
+use crate::{Files, paths::resolve, text};
 
 const FILE_NAME: &str = "tilewright.toml";
 
@@ -21,9 +24,17 @@ const FILE_NAME: &str = "tilewright.toml";
 #[serde(default, deny_unknown_fields)]
 struct File {
     tiled_project: Option<Spanned<String>>,
+    automap: Option<Spanned<AutomapEntry>>,
     tilesets: BTreeMap<String, TilesetEntry>,
     intgrids: BTreeMap<String, IntGridEntry>,
     autotile: Vec<Spanned<RuleEntry>>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected `true`, or the path of a `rules.txt` or a rule map")]
+enum AutomapEntry {
+    Switch(bool),
+    Path(String),
 }
 
 #[derive(Deserialize, Default)]
@@ -31,6 +42,7 @@ struct File {
 struct TilesetEntry {
     markers: Option<bool>,
     roles: BTreeMap<String, Spanned<Vec<u32>>>,
+    names: BTreeMap<String, Spanned<u32>>,
 }
 
 #[derive(Deserialize, Default)]
@@ -39,34 +51,46 @@ struct IntGridEntry {
     roles: BTreeMap<String, Vec<u32>>,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct RuleEntry {
-    role: String,
-    #[serde(default)]
-    joins: Vec<String>,
-    #[serde(default)]
-    layers: Vec<String>,
-    tileset: String,
-    pieces: Option<Pieces>,
-    edges: Option<Vec<u32>>,
-}
-
 /// One file serves many levels, so entries for tilesets and layers that a level lacks are passed over.
 #[derive(Default)]
 pub(crate) struct Config {
     pub tiled_project: Option<Located<PathBuf>>,
+    pub automap: AutoMapping,
     markers: Vec<(String, bool)>,
-    tile_roles: Vec<Located<Roles>>,
-    value_roles: Vec<Roles>,
+    tile_roles: Vec<Located<Label>>,
+    tile_names: Vec<Located<Label>>,
+    value_roles: Vec<Label>,
     autotile: Vec<Located<AutotileRule>>,
 }
 
-/// A role for some tiles of a tileset, or some values of an IntGrid.
-struct Roles {
+/// Where a Tiled map's AutoMapping rules are.
+#[derive(Clone, Default)]
+pub(crate) enum AutoMapping {
+    /// They are not read.
+    #[default]
+    Off,
+    /// Where the editor looks.
+    AsInTiled,
+    In(Located<PathBuf>),
+}
+
+/// A role or name for some tiles of a tileset, or some values of an IntGrid.
+struct Label {
     owner: String,
-    role: Role,
+    name: Role,
     numbers: Vec<u32>,
+}
+
+/// Reads TOML from the start of the file that `lines` counts in.
+pub(crate) fn parse_toml<T: DeserializeOwned>(
+    text: &str,
+    lines: &mut text::Lines,
+    code: Code,
+) -> Result<T, Diagnostic> {
+    toml::from_str(text).map_err(|error| {
+        let at = lines.at(error.span().map_or(0, |span| span.start));
+        Diagnostic::new(code, &at, error.message())
+    })
 }
 
 impl Config {
@@ -89,42 +113,44 @@ impl Config {
         Ok(Self::default())
     }
 
-    fn parse(text: &str, source: &Source) -> Result<Self, Diagnostic> {
+    pub(crate) fn parse(text: &str, source: &Source) -> Result<Self, Diagnostic> {
         let mut lines = text::Lines::new(text, source);
-        let file: File = toml::from_str(text).map_err(|error| {
-            let at = error.span().map_or_else(|| source.clone(), |span| lines.at(span.start));
-            Diagnostic::new(Code::BadConfig, &at, error.message())
-        })?;
-        let tiled_project = file.tiled_project.map(|path| Located {
-            value: resolve(&source.file, path.get_ref()),
-            source: lines.at(path.span().start),
-        });
-        let mut config = Self { tiled_project, ..Self::default() };
+        let file: File = parse_toml(text, &mut lines, Code::BadConfig)?;
+        let mut path = |path: &str, span: std::ops::Range<usize>| Located {
+            value: resolve(&source.file, path),
+            source: lines.at(span.start),
+        };
+        let tiled_project = file.tiled_project.map(|name| path(name.get_ref(), name.span()));
+        let automap = match file.automap.as_ref().map(|entry| (entry.get_ref(), entry.span())) {
+            None | Some((AutomapEntry::Switch(false), _)) => AutoMapping::Off,
+            Some((AutomapEntry::Switch(true), _)) => AutoMapping::AsInTiled,
+            Some((AutomapEntry::Path(name), span)) => AutoMapping::In(path(name, span)),
+        };
+        let mut config = Self { tiled_project, automap, ..Self::default() };
         for (owner, entry) in file.tilesets {
             config.markers.extend(entry.markers.map(|markers| (owner.clone(), markers)));
+            let mut label = |name: String, offset, numbers| Located {
+                value: Label { owner: owner.clone(), name: name.into(), numbers },
+                source: lines.at(offset),
+            };
             for (role, ids) in entry.roles {
-                let source = lines.at(ids.span().start);
-                config.tile_roles.push(Located {
-                    value: Roles {
-                        owner: owner.clone(),
-                        role: Role::new(&role),
-                        numbers: ids.into_inner(),
-                    },
-                    source,
-                });
+                config.tile_roles.push(label(role, ids.span().start, ids.into_inner()));
+            }
+            for (name, id) in entry.names {
+                config.tile_names.push(label(name, id.span().start, vec![id.into_inner()]));
             }
         }
         for (owner, entry) in file.intgrids {
-            config.value_roles.extend(entry.roles.into_iter().map(|(role, numbers)| Roles {
+            let label = |(role, numbers): (String, _)| Label {
                 owner: owner.clone(),
-                role: Role::new(&role),
+                name: role.into(),
                 numbers,
-            }));
+            };
+            config.value_roles.extend(entry.roles.into_iter().map(label));
         }
         for entry in file.autotile {
             let source = lines.at(entry.span().start);
-            let value = rule(entry.into_inner())
-                .map_err(|message| Diagnostic::new(Code::BadConfig, &source, message))?;
+            let value = AutotileRule::try_from(entry.into_inner()).map_err(at(&source))?;
             config.autotile.push(Located { value, source });
         }
         Ok(config)
@@ -136,75 +162,44 @@ impl Config {
                 definitions.tilesets[index].value.markers = *markers;
             }
         }
-        for roles in &self.tile_roles {
-            let Some(index) = find_tiles(definitions, &roles.owner, &roles.numbers, &roles.source)?
-            else {
-                continue;
-            };
-            for &id in &roles.numbers {
-                let blank = || Located { value: TileInfo::default(), source: roles.source.clone() };
-                Arc::make_mut(&mut definitions.tilesets[index].value.tiles)
-                    .entry(id)
-                    .or_insert_with(blank)
-                    .value
-                    .roles
-                    .push(roles.role.clone());
-            }
-        }
-        for roles in &self.value_roles {
-            for legend in definitions
-                .legends
-                .iter_mut()
-                .filter(|legend| Role::new(&legend.name) == Role::new(&roles.owner))
+        label_tiles(definitions, &self.tile_roles, |tile| &mut tile.roles)?;
+        label_tiles(definitions, &self.tile_names, |tile| &mut tile.names)?;
+        for label in &self.value_roles {
+            let legends = definitions.legends.iter_mut();
+            for legend in
+                legends.filter(|legend| Role::new(&legend.name) == Role::new(&label.owner))
             {
-                for &value in &roles.numbers {
-                    legend.value.entries.entry(value).or_default().roles.push(roles.role.clone());
+                for &value in &label.numbers {
+                    legend.value.entries.entry(value).or_default().roles.push(label.name.clone());
                 }
             }
         }
         for rule in &self.autotile {
-            find_tiles(
-                definitions,
-                &rule.tileset,
-                &rule.tiles.table().map(|(id, _)| id),
-                &rule.source,
-            )?;
-            definitions.settings.autotile.push(rule.clone());
+            rule.verify(definitions).map_err(at(&rule.source))?;
+            definitions.autotile.push(rule.clone());
         }
         Ok(())
     }
 }
 
-/// The place of a tileset, which has to hold these tiles if the level has it.
-fn find_tiles(
-    definitions: &Definitions,
-    name: &str,
-    ids: &[u32],
-    source: &Source,
-) -> Result<Option<usize>, Diagnostic> {
-    let Some(index) = definitions.tileset_named(name) else { return Ok(None) };
-    let tileset = &definitions.tilesets[index];
-    match ids.iter().find(|&&id| !tileset.contains(id) && !tileset.unreadable) {
-        Some(&id) => Err(Diagnostic::new(Code::BadConfig, source, no_such_tile(id, tileset))),
-        None => Ok(Some(index)),
-    }
+fn at(source: &Source) -> impl Fn(String) -> Diagnostic {
+    move |message| Diagnostic::new(Code::BadConfig, source, message)
 }
 
-fn rule(entry: RuleEntry) -> Result<AutotileRule, String> {
-    let tiles = match (entry.pieces, entry.edges) {
-        (Some(pieces), None) => EdgeTiles::Turned(pieces),
-        (None, Some(ids)) => EdgeTiles::Fixed(
-            ids.as_slice()
-                .try_into()
-                .map_err(|_| format!("`edges` needs 16 tile ids, and has {}", ids.len()))?,
-        ),
-        _ => return Err("an autotile rule needs either `pieces` or `edges`".to_owned()),
-    };
-    Ok(AutotileRule {
-        role: Role::new(&entry.role),
-        joins: entry.joins.iter().map(|name| Role::new(name)).collect(),
-        layers: entry.layers,
-        tileset: entry.tileset,
-        tiles,
-    })
+fn label_tiles(
+    definitions: &mut Definitions,
+    labels: &[Located<Label>],
+    list_of: fn(&mut TileInfo) -> &mut Vec<Role>,
+) -> Result<(), Diagnostic> {
+    for label in labels {
+        let Some(index) = definitions.tileset_named(&label.owner) else { continue };
+        let tileset = &mut definitions.tilesets[index].value;
+        for &id in &label.numbers {
+            tileset.verify_id(id).map_err(at(&label.source))?;
+            let blank = || Located { value: TileInfo::default(), source: label.source.clone() };
+            let tile = Arc::make_mut(&mut tileset.tiles).entry(id).or_insert_with(blank);
+            list_of(&mut tile.value).push(label.name.clone());
+        }
+    }
+    Ok(())
 }

@@ -2,6 +2,8 @@ use std::path::Path;
 
 use serde::{Deserialize, de::IgnoredAny};
 
+use crate::paths::has_extension;
+
 /// The kinds of file that hold levels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -11,6 +13,8 @@ pub enum Format {
     TiledWorld,
     /// An LDtk project.
     Ldtk,
+    /// One character a cell.
+    Text,
 }
 
 #[derive(Deserialize)]
@@ -22,7 +26,7 @@ struct JsonKeys {
 }
 
 impl Format {
-    /// The extensions of level files.
+    /// The extensions that only level files have.
     pub const EXTENSIONS: [&str; 4] = ["tmx", "tmj", "world", "ldtk"];
 
     /// The format that a file's extension names, in any letter case.
@@ -35,10 +39,26 @@ impl Format {
         }
     }
 
-    /// Whether only a file's content can tell: the editors also save levels as `.json` or `.xml`.
+    /// Whether only a file's content can tell: other tools write `.json`, `.xml` and `.txt` too.
     pub fn depends_on_content(path: &Path) -> bool {
-        path.extension().is_some_and(|extension| {
-            extension.eq_ignore_ascii_case("json") || extension.eq_ignore_ascii_case("xml")
+        ["json", "xml", "txt"].into_iter().any(|extension| has_extension(path, extension))
+    }
+
+    /// Whether a Tiled map seems to hold AutoMapping rules: it has names like `input_…` and
+    /// `output_…`.
+    pub fn is_rule_map(content: &[u8]) -> bool {
+        const LONGEST_INDEX: usize = 256;
+        // Underscores are rare in a level, where quotes are not.
+        let heads = || {
+            memchr::memchr_iter(b'_', content).filter_map(|end| {
+                let before = &content[end.saturating_sub(LONGEST_INDEX)..end];
+                Some(&before[memchr::memrchr2(b'"', b'\'', before)? + 1..])
+            })
+        };
+        [&b"input"[..], b"output"].into_iter().all(|kind| {
+            heads().any(|head| {
+                head.get(..kind.len()).is_some_and(|start| start.eq_ignore_ascii_case(kind))
+            })
         })
     }
 
@@ -48,6 +68,9 @@ impl Format {
             return Self::by_name(path);
         }
         let text = encoding_rs::UTF_8.decode(content).0;
+        if has_extension(path, "txt") {
+            return crate::text_map::looks_like_a_map(&text).then_some(Self::Text);
+        }
         let has = |marks: &[&str]| marks.iter().any(|mark| text.contains(mark));
         match serde_json::from_str(&text) {
             Ok(JsonKeys { ldtk_version: Some(_), .. }) => Some(Self::Ldtk),

@@ -6,9 +6,12 @@ use std::{
 
 use glam::UVec2;
 use rustc_hash::FxHashMap;
-use tilewright_level::{Code, Color, Definitions, Diagnostic, ImageFile, ImageId, Located, Source};
+use tilewright_level::{
+    Code, Color, Definitions, Diagnostic, ImageFile, ImageId, KeyMaker, Located, Sheet, Source,
+    Tile, Tileset,
+};
 
-use crate::{Files, config::Config, limits, text};
+use crate::{Files, config::Config, limits, paths::has_extension, text};
 
 /// What both editors' readers share: files, images and the faults so far.
 pub(crate) struct Importer<'f, F> {
@@ -20,6 +23,7 @@ pub(crate) struct Importer<'f, F> {
     /// Grows until the levels are read.
     pub definitions: Definitions,
     image_ids: FxHashMap<(PathBuf, Option<Color>), ImageId>,
+    tileset_keys: KeyMaker,
     /// Outlives the definitions, so that the maps of a world share their images.
     image_bytes: FxHashMap<PathBuf, Arc<[u8]>>,
 }
@@ -35,6 +39,14 @@ pub(crate) struct ImageUse {
     pub source: Source,
 }
 
+impl ImageUse {
+    /// A file of which nothing else is said.
+    pub(crate) fn of(path: &Located<PathBuf>) -> Self {
+        let Located { value: path, source } = path.clone();
+        Self { path, embedded: None, declared_size: None, color_key: None, source }
+    }
+}
+
 impl<'f, F: Files> Importer<'f, F> {
     pub(crate) fn new(files: &'f mut F) -> Self {
         Self {
@@ -42,6 +54,7 @@ impl<'f, F: Files> Importer<'f, F> {
             diagnostics: Vec::new(),
             definitions: Definitions::default(),
             image_ids: FxHashMap::default(),
+            tileset_keys: KeyMaker::default(),
             image_bytes: FxHashMap::default(),
             config: Config::default(),
             lacks_roles: false,
@@ -169,9 +182,7 @@ impl<'f, F: Files> Importer<'f, F> {
         self.image_bytes.insert(image.path.clone(), bytes.clone());
         text::refuse_lfs_pointer(&bytes, &Source::file(&image.path))?;
         // A drawing has no pixels of its own, and is rendered at the size that the editor noted.
-        let drawing = image.declared_size.filter(|_| {
-            image.path.extension().is_some_and(|kind| kind.eq_ignore_ascii_case("svg"))
-        });
+        let drawing = image.declared_size.filter(|_| has_extension(&image.path, "svg"));
         let size = drawing.or_else(|| {
             imagesize::blob_size(&bytes)
                 .ok()
@@ -183,9 +194,51 @@ impl<'f, F: Files> Importer<'f, F> {
         })
     }
 
+    /// Adds an image as a tileset, which is named after its file.
+    pub(crate) async fn add_sheet(
+        &mut self,
+        image: &ImageUse,
+        tile_size: UVec2,
+    ) -> Result<&mut Tileset, Diagnostic> {
+        let id = self.image(image).await;
+        let size = self.definitions.images[id.0].size;
+        let tileset = Tileset {
+            name: crate::tmx::name_of(&image.path),
+            tile_size,
+            sheet: Some(Sheet { image: Some(id), grid: size / tile_size, margin: 0, spacing: 0 }),
+            unreadable: size == UVec2::ZERO,
+            ..Tileset::default()
+        };
+        if tileset.tile_count() > Tile::MAX_IDS {
+            return Err(limits::exceeded(&image.source, "the number of tile ids", Tile::MAX_IDS));
+        }
+        let index = self.add_tileset(Located { value: tileset, source: image.source.clone() })?;
+        Ok(&mut self.definitions.tilesets[index].value)
+    }
+
+    /// Adds a tileset whose name is its identity, and returns its place.
+    pub(crate) fn add_tileset(
+        &mut self,
+        mut tileset: Located<Tileset>,
+    ) -> Result<usize, Diagnostic> {
+        let tilesets = &mut self.definitions.tilesets;
+        if tilesets.len() == Tile::MAX_TILESETS {
+            return Err(limits::exceeded(
+                &tileset.source,
+                "the number of tilesets",
+                Tile::MAX_TILESETS,
+            ));
+        }
+        self.definitions.lacks_roles |= tileset.unreadable;
+        tileset.value.key = self.tileset_keys.next(&tileset.name);
+        tilesets.push(tileset);
+        Ok(tilesets.len() - 1)
+    }
+
     pub(crate) fn start_definitions(&mut self) {
         self.definitions = Definitions::default();
         self.image_ids.clear();
+        self.tileset_keys = KeyMaker::default();
     }
 
     /// Ends the definitions, with what `tilewright.toml` adds to them.

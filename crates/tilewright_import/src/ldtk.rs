@@ -10,14 +10,15 @@ mod fields;
 mod json;
 mod layers;
 mod mend;
+mod rules;
 mod tiles;
 
 use std::sync::Arc;
 
 use glam::{IVec2, UVec2, Vec2};
 use tilewright_level::{
-    Code, Diagnostic, Editor, Key, KeyMaker, Level, LevelHeader, LevelSlot, Neighbour, PixelRect,
-    Project, Source,
+    Code, Diagnostic, Editor, Key, KeyMaker, Level, LevelHeader, LevelSlot, Located, Neighbour,
+    PixelRect, Project, Source,
 };
 
 use self::fields::Fields;
@@ -31,9 +32,12 @@ use crate::{
 };
 
 /// Older files have other names for most things.
-const OLDEST_VERSION: (u32, u32) = (0, 6);
+const OLDEST_VERSION: Version = Version(0, 6, 0);
 /// The editor's distance between the levels of a linear world, whose places it does not save.
 const LINEAR_GAP: i32 = 32;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Version(u32, u32, u32);
 
 pub(crate) async fn read(
     importer: &mut Importer<'_, impl Files>,
@@ -43,11 +47,11 @@ pub(crate) async fn read(
 ) -> Result<Project, Diagnostic> {
     let mut lines = Lines::new(text, file);
     let project: json::Project = parse(text, &mut lines).map_err(|fault| {
-        let version = serde_json::from_str::<json::Version>(text).ok();
+        let version = serde_json::from_str::<json::Versioned>(text).ok();
         version.and_then(|version| refuse_old(&version.json_version, file).err()).unwrap_or(fault)
     })?;
-    refuse_old(&project.json_version, file)?;
-    let lookup = definitions::read(importer, &project.defs, &mut lines).await?;
+    let version = refuse_old(&project.json_version, file)?;
+    let lookup = definitions::read(importer, &project.defs, version, &mut lines).await?;
     let cell_size = UVec2::splat(limits::tile_side(project.default_grid_size, file)?);
 
     let mut keys = KeyMaker::default();
@@ -80,18 +84,9 @@ pub(crate) async fn read(
             }
             let mut background = None;
             if let Some(path) = level.bg_rel_path.as_ref().filter(|_| levels.includes(&header)) {
-                let (path, source) = (resolve(&file.file, path), header.source.clone());
-                background = Some(
-                    importer
-                        .image(&ImageUse {
-                            path,
-                            embedded: None,
-                            declared_size: None,
-                            color_key: None,
-                            source,
-                        })
-                        .await,
-                );
+                let path =
+                    Located { value: resolve(&file.file, path), source: header.source.clone() };
+                background = Some(importer.image(&ImageUse::of(&path)).await);
             }
             headers.push((level, header, background));
         }
@@ -139,9 +134,10 @@ pub(crate) async fn read(
     Ok(Project { editor: Editor::Ldtk, definitions: vec![definitions], slots })
 }
 
-fn refuse_old(version: &str, file: &Source) -> Result<(), Diagnostic> {
-    let mut numbers = version.split('.').map(|part| part.parse().unwrap_or(0));
-    if (numbers.next().unwrap_or(0), numbers.next().unwrap_or(0)) < OLDEST_VERSION {
+fn refuse_old(version: &str, file: &Source) -> Result<Version, Diagnostic> {
+    let mut numbers = version.split(['.', '-']).map(|part| part.parse().unwrap_or(0));
+    let [major, minor, patch] = std::array::from_fn(|_| numbers.next().unwrap_or(0));
+    if Version(major, minor, patch) < OLDEST_VERSION {
         return Err(Diagnostic::new(
             Code::UnreadableFile,
             file,
@@ -149,7 +145,7 @@ fn refuse_old(version: &str, file: &Source) -> Result<(), Diagnostic> {
         )
         .with_help("open it in LDtk 1.5.3 and save it"));
     }
-    Ok(())
+    Ok(Version(major, minor, patch))
 }
 
 fn header(

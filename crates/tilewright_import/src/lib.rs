@@ -1,4 +1,4 @@
-//! Reads Tiled and LDtk files into Tilewright's level model.
+//! Reads Tiled files, LDtk files and text maps into Tilewright's level model.
 //!
 //! ```no_run
 //! use tilewright_import::{Disk, Levels, block_on, import};
@@ -20,6 +20,7 @@ pub mod limits;
 mod paths;
 mod save;
 mod text;
+mod text_map;
 mod tmx;
 
 use std::path::Path;
@@ -27,11 +28,11 @@ use std::path::Path;
 pub use files::{Disk, Files, Memory};
 pub use format::Format;
 pub use futures_lite::future::block_on;
-pub use paths::normalize;
+pub use paths::{normalize, resolve};
 pub use save::write_atomically;
-use tilewright_level::{Code, Diagnostic, LevelHeader, Project, Source};
+use tilewright_level::{Code, Diagnostic, Editor, Level, LevelHeader, LevelSlot, Project, Source};
 
-use crate::importer::Importer;
+use crate::{config::AutoMapping, importer::Importer};
 
 /// Which levels of a project to load. The others only get their headers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,6 +50,12 @@ impl Levels<'_> {
             Self::Named(name) => header.is_called(name),
         }
     }
+
+    fn project_of(self, editor: Editor, level: Level) -> Project {
+        let (definitions, header) = (vec![level.definitions.clone()], level.header.clone());
+        let level = self.includes(&header).then(|| level.into());
+        Project { editor, definitions, slots: vec![LevelSlot { header, level }] }
+    }
 }
 
 /// What came of reading a file.
@@ -64,8 +71,23 @@ pub struct Import {
 ///
 /// It never panics and never blocks: it only awaits `files`.
 pub async fn import(files: &mut impl Files, path: &Path, levels: Levels<'_>) -> Import {
+    import_with(files, path, levels, AutoMapping::Off).await
+}
+
+/// As [`import`] for all levels, and with a Tiled map's AutoMapping rules even where
+/// `tilewright.toml` does not ask for them.
+pub async fn import_with_rule_maps(files: &mut impl Files, path: &Path) -> Import {
+    import_with(files, path, Levels::All, AutoMapping::AsInTiled).await
+}
+
+async fn import_with(
+    files: &mut impl Files,
+    path: &Path,
+    levels: Levels<'_>,
+    automap: AutoMapping,
+) -> Import {
     let mut importer = Importer::new(files);
-    let project = read_project(&mut importer, Source::file(normalize(path)), levels).await;
+    let project = read_project(&mut importer, Source::file(normalize(path)), levels, automap).await;
     let project = importer.keep(project);
     Import { project, diagnostics: importer.diagnostics }
 }
@@ -74,21 +96,29 @@ async fn read_project(
     importer: &mut Importer<'_, impl Files>,
     source: Source,
     levels: Levels<'_>,
+    automap: AutoMapping,
 ) -> Result<Project, Diagnostic> {
     let bytes = importer.read("level", &source.file, &source).await?;
-    let Some(format) = Format::of(&source.file, &bytes) else {
+    // Whoever names a `.txt` file wants to know what keeps it from being a map.
+    let named_text = paths::has_extension(&source.file, "txt").then_some(Format::Text);
+    let Some(format) = named_text.or_else(|| Format::of(&source.file, &bytes)) else {
+        let help = "name a Tiled map or world (`.tmx`, `.tmj`, `.world`), an LDtk project \
+                    (`.ldtk`) or a text map (`.txt`)";
         return Err(Diagnostic::new(Code::UnreadableFile, &source, "the file is not a level")
-            .with_help(
-                "name a Tiled map or world (`.tmx`, `.tmj`, `.world`) or an LDtk project (`.ldtk`)",
-            ));
+            .with_help(help));
     };
-    let text = text::decode(&bytes, &source)?;
+    let decode = if format == Format::Text { text::decode_any } else { text::decode };
+    let text = decode(&bytes, &source)?;
     let config = config::Config::load(importer.files, &source.file).await;
     importer.lacks_roles = config.is_err();
     importer.config = importer.keep(config).unwrap_or_default();
+    if matches!(importer.config.automap, AutoMapping::Off) {
+        importer.config.automap = automap;
+    }
     match format {
         Format::TiledMap => tmx::read_map(importer, &text, &source, levels).await,
         Format::TiledWorld => tmx::read_world(importer, &text, &source, levels).await,
         Format::Ldtk => ldtk::read(importer, &text, &source, levels).await,
+        Format::Text => text_map::read(importer, &text, &source, levels).await,
     }
 }

@@ -12,6 +12,10 @@ pub const COORDINATE: u32 = 1 << 20;
 pub const TILE_SIDE: u32 = 1 << 14;
 /// Values in the defaults of one of Tiled's classes, with those of the classes in it.
 pub const CLASS_VALUES: usize = 10_000;
+/// Terrains in one of Tiled's terrain sets, as in the editor.
+pub const TERRAINS: usize = 254;
+/// The lists and rule maps of one map's AutoMapping rules.
+pub const RULE_FILES: usize = 4096;
 /// Elements, objects or classes inside each other.
 pub const NESTING: usize = 64;
 

@@ -14,8 +14,13 @@ pub fn normalize(path: &Path) -> PathBuf {
 }
 
 /// The file that `reference` means when `referrer` says it, with either kind of slash.
-pub(crate) fn resolve(referrer: &Path, reference: &str) -> PathBuf {
+pub fn resolve(referrer: &Path, reference: &str) -> PathBuf {
     normalize(&referrer.join("..").join(reference.replace('\\', "/")))
+}
+
+/// In any letter case.
+pub(crate) fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }
 
 #[cfg(test)]

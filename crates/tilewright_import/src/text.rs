@@ -5,6 +5,13 @@ use tilewright_level::{Code, Diagnostic, Source};
 
 /// A file's text, unless version control left something else in its place.
 pub(crate) fn decode<'a>(bytes: &'a [u8], source: &Source) -> Result<Cow<'a, str>, Diagnostic> {
+    let text = decode_any(bytes, source)?;
+    refuse_conflict(&text, source)?;
+    Ok(text)
+}
+
+/// A file's text, in which a row of `<` can have a meaning.
+pub(crate) fn decode_any<'a>(bytes: &'a [u8], source: &Source) -> Result<Cow<'a, str>, Diagnostic> {
     refuse_lfs_pointer(bytes, source)?;
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
     let at = |offset| Lines::new(&text, source).at(offset);
@@ -13,6 +20,11 @@ pub(crate) fn decode<'a>(bytes: &'a [u8], source: &Source) -> Result<Cow<'a, str
         return Err(Diagnostic::new(Code::Syntax, &at(offset), "the file is not UTF-8 text")
             .with_help("save it as UTF-8"));
     }
+    Ok(text)
+}
+
+pub(crate) fn refuse_conflict(text: &str, source: &Source) -> Result<(), Diagnostic> {
+    let at = |offset| Lines::new(text, source).at(offset);
     let starts_line = |&offset: &usize| offset == 0 || text.as_bytes()[offset - 1] == b'\n';
     if let Some(offset) = memmem::find_iter(text.as_bytes(), b"<<<<<<<").find(starts_line) {
         return Err(Diagnostic::new(
@@ -22,7 +34,7 @@ pub(crate) fn decode<'a>(bytes: &'a [u8], source: &Source) -> Result<Cow<'a, str
         )
         .with_help("keep one side of the conflict and delete the marker lines"));
     }
-    Ok(text)
+    Ok(())
 }
 
 pub(crate) fn refuse_lfs_pointer(bytes: &[u8], source: &Source) -> Result<(), Diagnostic> {

@@ -3,6 +3,7 @@
 //! Each file, XML or JSON, goes through [`prepare`] once, then through the `tiled` crate in
 //! [`parse`]. The other modules join the crate's result with the notes that were taken on the way.
 
+mod automap;
 mod cell_data;
 mod element;
 mod gids;
@@ -14,19 +15,70 @@ mod objects;
 mod parse;
 mod prepare;
 mod properties;
+mod terrain;
 mod tilesets;
 mod types;
 mod world;
 
-use std::sync::Arc;
+use std::{path::PathBuf, sync::Arc};
 
 use glam::{UVec2, Vec2};
 use tilewright_level::{
-    Diagnostic, Editor, KeyMaker, Level, LevelHeader, LevelSlot, PixelRect, Project, Source,
+    Diagnostic, Editor, KeyMaker, Level, LevelHeader, LevelSlot, Located, PixelRect, Project,
+    Source,
 };
 
-use self::{tilesets::Tilesets, types::Types};
-use crate::{Files, Levels, importer::Importer, text};
+pub(crate) use self::map::name_of;
+use self::{automap::RuleMapFiles, tilesets::Tilesets, types::Types};
+use crate::{
+    Files, Levels,
+    importer::{ImageUse, Importer},
+    paths::has_extension,
+    text,
+};
+
+/// Reads the maps of one project, and the files that they share once.
+struct Maps<'t> {
+    types: &'t Types,
+    tilesets: Tilesets<'t>,
+    rule_maps: RuleMapFiles,
+}
+
+impl<'t> Maps<'t> {
+    fn new(types: &'t Types) -> Self {
+        Self { types, tilesets: Tilesets::new(types), rule_maps: RuleMapFiles::default() }
+    }
+
+    async fn read(
+        &mut self,
+        importer: &mut Importer<'_, impl Files>,
+        text: &str,
+        file: &Source,
+    ) -> Result<Level, Diagnostic> {
+        let mut level = map::read(importer, text, file, self.types, &mut self.tilesets).await?;
+        self.rule_maps.attach(importer, (&mut level, text), self.types, &mut self.tilesets).await;
+        Ok(level)
+    }
+}
+
+/// Adds a text map's tilesets: Tiled's, or plain images with tiles of `tile_size`.
+pub(crate) async fn read_tilesets(
+    importer: &mut Importer<'_, impl Files>,
+    paths: &[Located<PathBuf>],
+    tile_size: UVec2,
+    map: &Source,
+) -> Result<(), Diagnostic> {
+    let types = if paths.is_empty() { Types::default() } else { load_types(importer, map).await };
+    let mut tilesets = Tilesets::new(&types);
+    for path in paths {
+        if ["tsx", "tsj", "xml", "json"].into_iter().any(|kind| has_extension(path, kind)) {
+            tilesets.load_file(importer, path).await?;
+        } else {
+            importer.add_sheet(&ImageUse::of(path), tile_size).await?;
+        }
+    }
+    Ok(())
+}
 
 pub(crate) async fn read_map(
     importer: &mut Importer<'_, impl Files>,
@@ -35,10 +87,7 @@ pub(crate) async fn read_map(
     levels: Levels<'_>,
 ) -> Result<Project, Diagnostic> {
     let types = load_types(importer, file).await;
-    let level = map::read(importer, text, file, &types, &mut Tilesets::new(&types)).await?;
-    let (definitions, header) = (vec![level.definitions.clone()], level.header.clone());
-    let level = levels.includes(&header).then(|| Arc::new(level));
-    Ok(Project { editor: Editor::Tiled, definitions, slots: vec![LevelSlot { header, level }] })
+    Ok(levels.project_of(Editor::Tiled, Maps::new(&types).read(importer, text, file).await?))
 }
 
 pub(crate) async fn read_world(
@@ -50,7 +99,7 @@ pub(crate) async fn read_world(
     let entries = world::entries(importer.files, text, file).await?;
     let types = load_types(importer, file).await;
     let mut project = Project { editor: Editor::Tiled, definitions: Vec::new(), slots: Vec::new() };
-    let (mut keys, mut tilesets) = (KeyMaker::default(), Tilesets::new(&types));
+    let (mut keys, mut maps) = (KeyMaker::default(), Maps::new(&types));
     for entry in entries {
         let bounds = PixelRect::new(Vec2::ZERO, entry.size.as_vec2());
         let listed = LevelHeader::new(
@@ -66,7 +115,7 @@ pub(crate) async fn read_world(
         };
         if levels.includes(&slot.header) {
             let known_faults = importer.diagnostics.len();
-            let level = read_entry(importer, &entry, &types, &mut tilesets).await;
+            let level = read_entry(importer, &entry, &mut maps).await;
             if let Some(mut level) = importer.keep(level) {
                 level.header = LevelHeader {
                     key: slot.header.key,
@@ -94,10 +143,9 @@ async fn load_types(importer: &mut Importer<'_, impl Files>, file: &Source) -> T
 async fn read_entry(
     importer: &mut Importer<'_, impl Files>,
     entry: &world::Entry,
-    types: &Types,
-    tilesets: &mut Tilesets<'_>,
+    maps: &mut Maps<'_>,
 ) -> Result<Level, Diagnostic> {
     let bytes = importer.read("map", &entry.path, &entry.path.source).await?;
     let file = Source::file(&entry.path.value);
-    map::read(importer, &text::decode(&bytes, &file)?, &file, types, tilesets).await
+    maps.read(importer, &text::decode(&bytes, &file)?, &file).await
 }

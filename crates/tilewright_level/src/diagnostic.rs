@@ -69,6 +69,10 @@ codes! {
     OverLimit = "over-limit", Error;
     /// `tilewright.toml` cannot be used.
     BadConfig = "bad-config", Error;
+        /// A text map holds a character that its legend lacks.
+    UnknownCharacter = "unknown-character", Error;
+    /// A `rules.txt` or an AutoMapping rule map cannot be used.
+    BadRuleMap = "bad-rule-map", Error;
     /// A level has path cells but no start.
     PathNoStart = "path-no-start", Error;
     /// A level has path cells but no end.

@@ -141,6 +141,15 @@ impl Geometry {
             }
     }
 
+    /// From a cell's middle to its corner that lies towards the column and the row before it. On
+    /// shifted rows or columns, that is the top left of the box around it.
+    pub fn to_corner(&self) -> Vec2 {
+        match self.layout() {
+            Layout::Linear { axes, .. } => axes * Vec2::splat(-0.5),
+            Layout::Shifted(shifted) => shifted.size / -2.0,
+        }
+    }
+
     /// The cell under a pixel.
     pub fn cell_at(&self, pixel: Vec2) -> IVec2 {
         let rough = whole_cells(self.in_cells(pixel).floor());
@@ -166,6 +175,15 @@ impl Geometry {
                 }
                 _ => position,
             }
+    }
+
+    /// What a step to the next column, and to the next row, adds to an object's position.
+    pub fn object_step(&self) -> Vec2 {
+        match (self.orientation, self.layout()) {
+            (Orientation::Isometric { .. }, _) => Vec2::splat(self.cell_size.y as f32),
+            (_, Layout::Shifted(shifted)) => shifted.pitch,
+            _ => self.cell_size.as_vec2(),
+        }
     }
 
     /// The rectangle around these cells.

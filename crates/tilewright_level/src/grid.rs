@@ -59,6 +59,20 @@ impl<T: Copy + Default + PartialEq> Grid<T> {
         self.chunks.get(&chunk_of(cell)).map_or_else(T::default, |chunk| chunk[slot_of(cell)])
     }
 
+    /// Reads cells from `start` eastwards.
+    pub fn read_row(&self, mut start: IVec2, mut values: &mut [T]) {
+        while !values.is_empty() {
+            let slot = slot_of(start);
+            let (run, rest) = values.split_at_mut(values.len().min(SIDE - slot % SIDE));
+            match self.chunks.get(&chunk_of(start)) {
+                Some(chunk) => run.copy_from_slice(&chunk[slot..slot + run.len()]),
+                None => run.fill(T::default()),
+            }
+            start.x += run.len() as i32;
+            values = rest;
+        }
+    }
+
     /// Fills a cell.
     pub fn set(&mut self, cell: IVec2, value: T) {
         self.set_row(cell, &[value]);
@@ -118,10 +132,14 @@ impl<T: Copy + Default + PartialEq> Grid<T> {
         found
     }
 
+    /// The chunks that may hold a filled cell, as blocks of cells.
+    pub fn blocks(&self) -> impl Iterator<Item = CellRect> {
+        self.chunks.keys().map(|&chunk| block_of(chunk))
+    }
+
     /// A block, aligned to chunks, outside which every cell is empty.
     pub fn extent(&self) -> CellRect {
-        let blocks = self.chunks.keys().map(|&chunk| block_of(chunk));
-        blocks.fold(CellRect::default(), CellRect::union)
+        self.blocks().fold(CellRect::default(), CellRect::union)
     }
 
     /// The grid of `convert`'s results for the filled cells.

@@ -17,6 +17,8 @@ pub struct Layer {
     pub geometry: Geometry,
     /// How it looks, with the styles of its groups.
     pub style: Style,
+    /// Whether Tiled has it, or a group that it is in, locked.
+    pub locked: bool,
     /// What it holds.
     pub content: Content,
     /// Its custom properties.
@@ -28,6 +30,10 @@ pub struct Layer {
 }
 
 impl Layer {
+    /// The property, or in LDtk the start of the tileset's name, that marks a layer as one that
+    /// `tilewright autotile` added. Its tiles are [`Cells::pieces`].
+    pub const PIECES_MARK: &str = "tilewright_pieces";
+
     /// A plain, visible layer.
     pub fn new(key: Key, name: &str, geometry: Geometry, content: Content, source: Source) -> Self {
         Self {
@@ -37,6 +43,7 @@ impl Layer {
             group: None,
             geometry,
             style: Style::default(),
+            locked: false,
             content,
             properties: Properties::new(),
             source,
@@ -61,6 +68,14 @@ impl Layer {
     pub fn cells_mut(&mut self) -> Option<&mut Cells> {
         match &mut self.content {
             Content::Cells(cells) => Some(cells),
+            _ => None,
+        }
+    }
+
+    /// Its objects or entities, to change them.
+    pub fn objects_mut(&mut self) -> Option<&mut Vec<Located<Object>>> {
+        match &mut self.content {
+            Content::Objects(objects) => Some(&mut objects.list),
             _ => None,
         }
     }
@@ -142,6 +157,7 @@ impl Parallax {
 
 /// What a layer holds.
 #[derive(Clone, Debug, PartialEq)]
+#[expect(clippy::large_enum_variant, reason = "most layers are cells")]
 pub enum Content {
     /// Tiles, IntGrid values or both.
     Cells(Cells),

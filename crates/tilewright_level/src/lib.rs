@@ -6,27 +6,33 @@
 //!
 //! Cells and pixels are the editor's: x right, y down, from 0 at the top left.
 
+mod cell_set;
 mod cells;
 mod color;
+mod definitions;
 mod diagnostic;
 mod direction;
 mod geometry;
 mod grid;
 mod key;
 mod layer;
+mod loose;
 mod object;
 mod patch;
+mod pieces;
 mod project;
 mod property;
 mod rect;
 mod role;
-mod settings;
+mod rules;
 mod source;
 mod tile;
 mod tileset;
 
-pub use cells::{Cells, IntGrid, LooseTile, LooseTiles};
+pub use cell_set::{CellSet, ones};
+pub use cells::{Cells, IntGrid};
 pub use color::Color;
+pub use definitions::{Definitions, Enumeration, Legend, LegendEntry};
 pub use diagnostic::{Code, Diagnostic, Location, Severity, printable};
 pub use direction::Direction;
 pub use geometry::{Geometry, Orientation, RenderOrder, Stagger};
@@ -34,16 +40,15 @@ pub use glam::{IVec2, UVec2, Vec2};
 pub use grid::{CHUNK_SIDE, Grid};
 pub use key::{Key, KeyMaker};
 pub use layer::{Content, ImageLayer, Layer, ObjectOrder, Objects, Parallax, Style};
+pub use loose::{LooseTile, LooseTiles};
 pub use object::{Align, Art, Fit, Object, Shape, Text};
 pub use patch::{LayerPatch, Patch};
-pub use project::{
-    Definitions, Editor, Enumeration, Legend, LegendEntry, Level, LevelHeader, LevelSlot,
-    Neighbour, Project,
-};
+pub use pieces::Pieces;
+pub use project::{Editor, Level, LevelHeader, LevelSlot, Neighbour, Project};
 pub use property::{Properties, Value};
 pub use rect::{CellRect, PixelRect};
 pub use role::{Marker, Role};
-pub use settings::{AutotileRule, EdgeTiles, Pieces, Settings};
+pub use rules::*;
 pub use source::{Located, Source};
 pub use tile::{Flip, Tile};
 pub use tileset::{Frame, ImageFile, ImageId, Picture, Sheet, TileInfo, Tileset};

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use crate::{Color, Key, Picture, Properties, Tile};
+use crate::{CellRect, Color, Geometry, Key, Picture, PixelRect, Properties, Tile};
 
 /// A Tiled object or an LDtk entity.
 #[derive(Clone, Debug, PartialEq)]
@@ -35,6 +35,17 @@ pub struct Object {
     pub tags: Vec<String>,
     /// Its custom properties or fields.
     pub properties: Properties,
+}
+
+impl Object {
+    /// The cells that Tiled's AutoMapping counts it as lying on: those of its unturned box, or of
+    /// its position if it has no size.
+    pub fn cells(&self, geometry: Geometry) -> CellRect {
+        let up = if matches!(self.art, Some(Art::Tile(_))) { Vec2::Y } else { Vec2::ZERO };
+        let area = PixelRect::new(self.position - self.size * up, self.size);
+        let cells = Geometry::new(geometry.object_step().as_uvec2()).cells_under(area);
+        CellRect { max: cells.max.max(cells.min + 1), ..cells }
+    }
 }
 
 /// An object's outline.

@@ -66,12 +66,25 @@ impl Patch {
         self.definitions || self.layout
     }
 
-    /// Records more changed cells.
-    pub fn add_cells(&mut self, index: usize, block: CellRect) {
-        match self.layers.iter_mut().find(|layer| layer.index == index) {
-            Some(layer) => layer.cells.push(block),
-            None => self.layers.push(LayerPatch { index, cells: vec![block], look: false }),
+    /// Adds a later patch to the same layers.
+    pub fn merge(&mut self, later: Self) {
+        self.definitions |= later.definitions;
+        self.layout |= later.layout;
+        for changed in later.layers {
+            let layer = self.layer_mut(changed.index);
+            layer.cells.extend(changed.cells);
+            layer.look |= changed.look;
         }
+    }
+
+    /// What changed in a layer, to record more.
+    pub fn layer_mut(&mut self, index: usize) -> &mut LayerPatch {
+        let place =
+            self.layers.iter().position(|layer| layer.index == index).unwrap_or_else(|| {
+                self.layers.push(LayerPatch { index, cells: Vec::new(), look: false });
+                self.layers.len() - 1
+            });
+        &mut self.layers[place]
     }
 }
 

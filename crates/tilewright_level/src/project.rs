@@ -1,10 +1,10 @@
-use std::{collections::BTreeMap, sync::Arc};
+use std::sync::Arc;
 
 use glam::{IVec2, UVec2};
 
 use crate::{
-    CellRect, Color, Geometry, ImageFile, Key, Layer, Located, Orientation, Picture, PixelRect,
-    Properties, RenderOrder, Role, Settings, Source, Tile, TileInfo, Tileset,
+    CellRect, Color, Definitions, Geometry, Key, Layer, Orientation, PixelRect, Properties,
+    RenderOrder, Source,
 };
 
 /// The editor that a project came from.
@@ -14,6 +14,8 @@ pub enum Editor {
     Tiled,
     /// An `.ldtk` project.
     Ldtk,
+    /// A text map, which is a project of one level.
+    Text,
 }
 
 /// Everything that one editor file describes.
@@ -48,74 +50,6 @@ pub struct LevelSlot {
     pub level: Option<Arc<Level>>,
 }
 
-/// The tilesets, images and rules of one or more levels.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Definitions {
-    /// Indexed by [`Tile::tileset`].
-    pub tilesets: Vec<Located<Tileset>>,
-    /// Indexed by [`ImageId`](crate::ImageId). Each is located where it is first used.
-    pub images: Vec<Located<ImageFile>>,
-    /// One for each IntGrid layer.
-    pub legends: Vec<Located<Legend>>,
-    /// LDtk's enums.
-    pub enums: Vec<Enumeration>,
-    /// From `tilewright.toml`.
-    pub settings: Settings,
-    /// A file that can give roles could not be read, so cells may have more than are known.
-    pub lacks_roles: bool,
-}
-
-impl Definitions {
-    /// The place of the tileset with this name, which is compared like a [`Role`].
-    pub fn tileset_named(&self, name: &str) -> Option<usize> {
-        let name = Role::new(name);
-        self.tilesets.iter().position(|tileset| Role::new(&tileset.name) == name)
-    }
-
-    /// What the editor says about a tile, if anything.
-    pub fn tile_info(&self, tile: Tile) -> Option<&TileInfo> {
-        Some(&self.tilesets.get(tile.tileset())?.tiles.get(&tile.id())?.value)
-    }
-
-    /// The roles that tilesets and legends declare, with repeats.
-    pub fn roles(&self) -> impl Iterator<Item = &Role> {
-        let tiles = self.tilesets.iter().flat_map(|tileset| tileset.tiles.values());
-        let values = self.legends.iter().flat_map(|legend| legend.entries.values());
-        tiles.flat_map(|tile| &tile.roles).chain(values.flat_map(|entry| &entry.roles))
-    }
-}
-
-/// The meaning of an IntGrid layer's values.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Legend {
-    /// The layer's name.
-    pub name: String,
-    /// Whether the editor shows the values themselves, and not tiles that its rules chose.
-    pub bare: bool,
-    /// By value.
-    pub entries: BTreeMap<u32, LegendEntry>,
-}
-
-/// The meaning of one IntGrid value.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct LegendEntry {
-    /// The roles that it gives to a cell.
-    pub roles: Vec<Role>,
-    /// Its colour in the editor.
-    pub color: Option<Color>,
-    /// What the editor shows instead of the colour.
-    pub picture: Option<Picture>,
-}
-
-/// One of LDtk's enums.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Enumeration {
-    /// Its name.
-    pub name: String,
-    /// The names of its members.
-    pub members: Vec<String>,
-}
-
 /// What is known of a level without loading its layers.
 #[derive(Clone, Debug)]
 pub struct LevelHeader {
@@ -131,6 +65,8 @@ pub struct LevelHeader {
     pub world_depth: i32,
     /// Its cells. Those of an infinite map are the blocks of 16×16 that hold tiles.
     pub cells: CellRect,
+    /// It is one of Tiled's infinite maps, which grows where it is painted.
+    pub infinite: bool,
     /// The pixels that it covers. In LDtk they can end within a cell.
     pub bounds: PixelRect,
     /// The size of its cells in pixels. An LDtk layer can have its own.
@@ -161,6 +97,7 @@ impl LevelHeader {
             world_position: IVec2::ZERO,
             world_depth: 0,
             cells: Geometry::new(cell_size).cells_under(bounds),
+            infinite: false,
             bounds,
             cell_size,
             orientation: Orientation::Orthogonal,
@@ -171,6 +108,19 @@ impl LevelHeader {
             properties: Properties::new(),
             source,
         }
+    }
+
+    /// Makes an infinite map hold these cells too. It grows by the editor's own chunks.
+    pub fn grow_around(&mut self, cells: CellRect) {
+        const EDITOR_CHUNK: i32 = 16;
+        let chunks = self.cells.union(cells).in_blocks_of(EDITOR_CHUNK);
+        self.set_cells(CellRect { min: chunks.min * EDITOR_CHUNK, max: chunks.max * EDITOR_CHUNK });
+    }
+
+    /// Gives it these cells, and the pixels that they cover.
+    pub fn set_cells(&mut self, cells: CellRect) {
+        let geometry = Geometry { orientation: self.orientation, ..Geometry::new(self.cell_size) };
+        (self.cells, self.bounds) = (cells, geometry.pixels_of(cells));
     }
 
     /// Whether this is its name or its id.
@@ -202,6 +152,11 @@ pub struct Level {
 }
 
 impl Level {
+    /// The place of the layer with this key.
+    pub fn index_of(&self, key: &Key) -> Option<usize> {
+        self.layers.iter().position(|layer| layer.key == *key)
+    }
+
     /// The lowest layer of this name.
     pub fn layer(&self, name: &str) -> Option<&Layer> {
         self.layers.iter().find(|layer| layer.name == name)

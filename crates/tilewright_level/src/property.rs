@@ -52,3 +52,17 @@ pub enum Value {
         members: Properties,
     },
 }
+
+impl Value {
+    /// Calls `visit` on this value, and on each one inside a list or class.
+    pub fn visit_mut(&mut self, visit: &mut impl FnMut(&mut Self)) {
+        visit(self);
+        match self {
+            Self::List(items) => items.iter_mut().for_each(|item| item.visit_mut(visit)),
+            Self::Class { members, .. } => {
+                members.values_mut().for_each(|member| member.visit_mut(visit))
+            }
+            _ => {}
+        }
+    }
+}

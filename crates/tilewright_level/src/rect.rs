@@ -25,6 +25,12 @@ impl CellRect {
         (self.max - self.min).max(IVec2::ZERO)
     }
 
+    /// How many cells it holds.
+    pub fn count(self) -> u64 {
+        let size = (self.max.as_i64vec2() - self.min.as_i64vec2()).max(glam::I64Vec2::ZERO);
+        size.as_u64vec2().element_product()
+    }
+
     /// Whether it holds no cell.
     pub fn is_empty(self) -> bool {
         self.max.cmple(self.min).any()
@@ -55,6 +61,12 @@ impl CellRect {
     #[must_use]
     pub fn grown(self, cells: i32) -> Self {
         Self { min: self.min - cells, max: self.max + cells }
+    }
+
+    /// At another place.
+    #[must_use]
+    pub fn moved(self, by: IVec2) -> Self {
+        Self { min: self.min + by, max: self.max + by }
     }
 
     /// The squares of `side` cells that this block touches, counted in squares.

@@ -2,7 +2,8 @@ use std::{cmp::Ordering, fmt, hash::Hash, sync::Arc};
 
 /// A name on a cell. Case, spaces, `-` and `_` do not matter: `Path Start`, `path-start` and
 /// `PathStart` are one role.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Deserialize)]
+#[serde(from = "String")]
 pub struct Role {
     name: Arc<str>,
     letters: Arc<str>,
@@ -49,6 +50,12 @@ impl Role {
 impl From<&str> for Role {
     fn from(name: &str) -> Self {
         Self::new(name)
+    }
+}
+
+impl From<String> for Role {
+    fn from(name: String) -> Self {
+        Self::new(&name)
     }
 }
 

@@ -1,5 +1,7 @@
 use std::fmt;
 
+use glam::{BVec2, IVec2, Vec2Swizzles};
+
 /// How a tile is mirrored. As in Tiled, `diagonal` applies first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Flip {
@@ -32,7 +34,14 @@ impl Flip {
         }
     }
 
-    const fn bits(self) -> u32 {
+    /// Where a point goes, measured from the middle of the tile.
+    pub fn apply(self, point: IVec2) -> IVec2 {
+        let point = if self.diagonal { point.yx() } else { point };
+        IVec2::select(BVec2::new(self.horizontal, self.vertical), -point, point)
+    }
+
+    /// The inverse of [`from_bits`](Self::from_bits).
+    pub const fn bits(self) -> u32 {
         (self.horizontal as u32) << 3
             | (self.vertical as u32) << 2
             | (self.diagonal as u32) << 1
@@ -74,6 +83,20 @@ impl Tile {
     #[inline]
     pub fn id(self) -> u32 {
         self.0.get() & (Self::MAX_IDS - 1)
+    }
+
+    /// The same tile with another flip.
+    #[inline]
+    #[must_use]
+    pub fn with_flip(self, flip: Flip) -> Self {
+        Self::new(self.tileset(), self.id(), flip).unwrap_or(self)
+    }
+
+    /// The same tile with these flips undone.
+    #[inline]
+    #[must_use]
+    pub fn without(self, flips: Flip) -> Self {
+        std::num::NonZeroU32::new(self.0.get() & !(flips.bits() << FLIP_SHIFT)).map_or(self, Self)
     }
 
     /// How it is mirrored.

@@ -2,7 +2,7 @@ use std::{collections::BTreeMap, fmt, path::Path, sync::Arc};
 
 use glam::{IVec2, UVec2, Vec2};
 
-use crate::{Color, Geometry, Key, Located, Object, Properties, Role};
+use crate::{Color, Geometry, Key, Located, Object, Properties, Role, TerrainSet};
 
 /// An image's place in [`Definitions::images`](crate::Definitions).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -78,11 +78,43 @@ pub struct Tileset {
     pub unreadable: bool,
     /// The tiles about which there is something to say, by id.
     pub tiles: Arc<BTreeMap<u32, Located<TileInfo>>>,
+    /// Tiled's terrain sets.
+    pub terrain_sets: Arc<[TerrainSet]>,
+    /// By id, whether LDtk noted that a tile has no transparent pixel.
+    pub opaque: Arc<[bool]>,
     /// Its custom properties.
     pub properties: Properties,
+    /// It is a file of its own, which is its source.
+    pub external: bool,
+    /// The number of its tile 0 in a Tiled map that lists it.
+    pub first_gid: Option<u32>,
 }
 
 impl Tileset {
+    /// Says so if it is known to lack a tile.
+    pub fn verify_id(&self, id: u32) -> Result<(), String> {
+        if self.contains(id) || self.unreadable { Ok(()) } else { Err(self.describe_missing(id)) }
+    }
+
+    /// Says that it lacks a tile.
+    pub fn describe_missing(&self, id: u32) -> String {
+        format!("tileset `{}` has {} tiles, and none with id {id}", self.name, self.tile_count())
+    }
+
+    /// Points it at other images, as when it moves to other definitions.
+    pub fn renumber_images(&mut self, new_id: impl Fn(ImageId) -> ImageId) {
+        if let Some(sheet) = &mut self.sheet {
+            sheet.image = sheet.image.map(&new_id);
+        }
+        let mut pictures = self.tiles.values().filter_map(|tile| tile.picture);
+        if pictures.any(|picture| new_id(picture.image) != picture.image) {
+            let tiles = Arc::make_mut(&mut self.tiles).values_mut();
+            for picture in tiles.flat_map(|tile| &mut tile.value.picture) {
+                picture.image = new_id(picture.image);
+            }
+        }
+    }
+
     /// How many tiles it has.
     pub fn tile_count(&self) -> u32 {
         self.sheet
@@ -103,10 +135,15 @@ impl Tileset {
         let Some(sheet) = self.sheet else {
             return self.tiles.get(&id)?.picture;
         };
-        let place = self.contains(id).then(|| UVec2::new(id % sheet.grid.x, id / sheet.grid.x))?;
+        Some(Picture { image: sheet.image?, corner: self.corner_of(id)?, size: self.tile_size })
+    }
+
+    /// The top left pixel of a tile of a sheet.
+    pub fn corner_of(&self, id: u32) -> Option<UVec2> {
+        let sheet = self.sheet.filter(|_| self.contains(id))?;
+        let place = UVec2::new(id % sheet.grid.x, id / sheet.grid.x);
         let pitch = self.tile_size.saturating_add(UVec2::splat(sheet.spacing));
-        let corner = place.saturating_mul(pitch).saturating_add(UVec2::splat(sheet.margin));
-        Some(Picture { image: sheet.image?, corner, size: self.tile_size })
+        Some(place.saturating_mul(pitch).saturating_add(UVec2::splat(sheet.margin)))
     }
 }
 
@@ -117,6 +154,8 @@ pub struct TileInfo {
     pub class: String,
     /// The roles that it gives to a cell.
     pub roles: Vec<Role>,
+    /// What it can be looked up by: its `name` property, and its names in `tilewright.toml`.
+    pub names: Vec<Role>,
     /// Its pixels, in a collection.
     pub picture: Option<Picture>,
     /// Its frames, if it is animated.
@@ -134,6 +173,7 @@ impl Default for TileInfo {
         Self {
             class: String::new(),
             roles: Vec::new(),
+            names: Vec::new(),
             picture: None,
             animation: Vec::new(),
             probability: 1.0,

@@ -25,7 +25,7 @@ const VIEW_SIZE: UVec2 = UVec2::new(1280, 720);
 #[derive(Parser)]
 #[command(name = "tilewright-play", version)]
 struct Arguments {
-    /// A level (.tmx, .tmj, .world, .ldtk). Without one, the example plays
+    /// A level (.tmx, .tmj, .world, .ldtk, .txt). Without one, the example plays
     file: Option<PathBuf>,
     /// The level of a project or world to play, instead of the first
     #[arg(long, value_name = "NAME")]

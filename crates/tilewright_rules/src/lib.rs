@@ -1,18 +1,33 @@
-//! Roles, autotiling, layer-aware paths and walking for Tilewright levels.
+//! Roles, autotiling, run-time edits, layer-aware paths and walking for Tilewright levels.
 //!
 //! Everything here is a function of the level model, so a game, a server and CI agree.
+//! [`LiveLevel`] is the way in to all four kinds of rule: neighbour rules, LDtk's auto-layers, and
+//! Tiled's terrain sets and AutoMapping.
 
-mod autotile;
+mod auto_layers;
+mod automap;
+mod cell;
+mod chance;
+mod draft;
+mod edits;
 mod live;
 mod markers;
+mod neighbours;
+mod paint;
 mod paths;
 mod roles;
 mod route;
+mod terrain;
 mod walker;
+mod window;
 
-pub use autotile::cells_awaiting;
+pub use auto_layers::with_fresh_auto_layers;
+pub use cell::{Cell, WhichLayer};
+pub use draft::MAX_AREA;
+pub use edits::Edits;
 pub use live::LiveLevel;
 pub use markers::Markers;
+pub use paint::{EditError, Paint, Stroke};
 pub use paths::{Paths, Place};
 pub use roles::{cells_with_role, role_counts, roles_at};
 pub use route::Step;

@@ -1,89 +1,254 @@
 use std::sync::Arc;
 
-use tilewright_level::{Layer, Level, Patch};
+use glam::IVec2;
+use tilewright_level::{AutotileRule, CellRect, CellSet, Layer, Level, Patch};
 
-use crate::{Markers, Paths, autotile::Autotiler};
+use crate::{
+    Cell, EditError, Edits, Paint, Paths, WhichLayer,
+    auto_layers::AutoLayers,
+    automap::{AutoMapper, Placements},
+    draft::{Draft, within_limit},
+    markers::MarkerGrids,
+    neighbours::Neighbours,
+    terrain::Brushes,
+};
 
-/// A level in play: what its file says, with the pieces and paths that follow from it.
+/// A level in play: what its file says, the game's edits, and the tiles and paths that follow from
+/// both. This is the one interface to every kind of rule.
+///
+/// Each change works only around the cells that it touches, and returns a [`Patch`] that includes
+/// all that the rules changed in turn.
+///
+/// ```
+/// # use tilewright_level::{CellRect, IVec2, Level};
+/// use tilewright_rules::{EditError, LiveLevel, Paint};
+///
+/// fn build_a_hut(base: &Level) -> Result<LiveLevel, EditError> {
+///     let mut level = LiveLevel::new(base);
+///     level.fill("walls", CellRect::new(IVec2::new(2, 2), IVec2::splat(3)), &Paint::role("wall"))?;
+///     level.set("walls", IVec2::new(3, 4), &Paint::Erase)?;
+///     Ok(level)
+/// }
+/// ```
 #[derive(Debug)]
 pub struct LiveLevel {
+    base: Level,
     level: Level,
+    /// By layer, the cells that the game has changed.
+    edited: Vec<CellSet>,
+    placements: Placements,
+    own_rules: Vec<AutotileRule>,
+    auto_layers: AutoLayers,
+    derived: Derived,
+}
+
+/// What stays valid while the definitions and the list of layers do.
+#[derive(Debug)]
+struct Derived {
+    markers: MarkerGrids,
     paths: Arc<Paths>,
-    autotiler: Autotiler,
+    neighbours: Neighbours,
+    brushes: Brushes,
+    /// Made on first use.
+    auto_mapper: Option<AutoMapper>,
+}
+
+impl Derived {
+    /// Also gives the level its pieces.
+    fn new(level: &mut Level, own_rules: &[AutotileRule]) -> Self {
+        let (markers, neighbours) = (MarkerGrids::new(level), Neighbours::new(level, own_rules));
+        let paths = Arc::new(Paths::of_markers(level, &markers));
+        neighbours.fill(level, &paths);
+        Self { markers, paths, neighbours, brushes: Brushes::default(), auto_mapper: None }
+    }
 }
 
 impl LiveLevel {
-    /// Autotiles a level and finds its paths.
+    /// Runs a level's neighbour rules and finds its paths. What LDtk baked stays as it is.
     pub fn new(base: &Level) -> Self {
-        let (mut level, paths, autotiler) = (base.clone(), Paths::new(base), Autotiler::new(base));
-        for (index, layer) in level.layers.iter_mut().enumerate() {
-            let pieces = autotiler.fill(index, layer, &paths);
-            if let Some(cells) = layer.cells_mut() {
-                cells.pieces = pieces;
-            }
+        let mut level = base.clone();
+        Self {
+            base: base.clone(),
+            edited: vec![CellSet::default(); level.layers.len()],
+            placements: Placements::default(),
+            own_rules: Vec::new(),
+            auto_layers: AutoLayers::new(&level),
+            derived: Derived::new(&mut level, &[]),
+            level,
         }
-        Self { level, paths: Arc::new(paths), autotiler }
     }
 
-    /// The level, with its autotiled pieces.
+    /// The level, with its edits and its autotiled pieces.
     pub fn level(&self) -> &Level {
         &self.level
     }
 
     /// Its paths. The `Arc` stays the same one until they change.
     pub fn paths(&self) -> &Arc<Paths> {
-        &self.paths
+        &self.derived.paths
     }
 
-    /// Changes to another version of the level, working only around what differs. The patch that
-    /// it returns includes the pieces that changed.
+    /// One cell, or `None` outside the map.
+    pub fn cell<'n>(&self, layer: impl Into<WhichLayer<'n>>, cell: IVec2) -> Option<Cell<'_>> {
+        Cell::of(&self.level, layer, cell)
+    }
+
+    /// Paints one cell. Outside the map, nothing happens.
+    pub fn set<'n>(
+        &mut self,
+        layer: impl Into<WhichLayer<'n>>,
+        cell: IVec2,
+        paint: &Paint,
+    ) -> Result<Patch, EditError> {
+        self.fill(layer, CellRect { min: cell, max: cell.saturating_add(IVec2::ONE) }, paint)
+    }
+
+    /// Paints the part of a block that lies in the map. An infinite map grows to hold it.
+    pub fn fill<'n>(
+        &mut self,
+        layer: impl Into<WhichLayer<'n>>,
+        area: CellRect,
+        paint: &Paint,
+    ) -> Result<Patch, EditError> {
+        let which = layer.into();
+        let found = which
+            .find(&self.level)
+            .and_then(|index| Some((index, self.level.layers[index].cells()?)));
+        let (index, cells) = found.ok_or_else(|| {
+            EditError::NoLayer(match which {
+                WhichLayer::Named(name) => format!("`{name}`"),
+                WhichLayer::At(index) => format!("at {index}"),
+            })
+        })?;
+        let area = within_limit(area.intersection(cells.area))?;
+        let size = self.level.header.cells;
+        let changed = match self.derived.brushes.paint(&self.level, index, area, paint)? {
+            Some(tiles) => {
+                let mut draft = Draft::new(&mut self.level);
+                tiles.into_iter().for_each(|(cell, fill)| draft.put(index, cell, fill));
+                draft.finish()
+            }
+            None => {
+                let fill = paint.fill(cells, &self.level.definitions)?;
+                let mut draft = Draft::new(&mut self.level);
+                area.cells().for_each(|cell| draft.put(index, cell, fill));
+                draft.finish()
+            }
+        };
+        Ok(self.finish_edit(
+            changed,
+            Patch { layout: self.level.header.cells != size, ..Patch::default() },
+        ))
+    }
+
+    /// Runs Tiled's AutoMapping rules wherever they touch a block, or on the whole level. What they
+    /// write counts as edits. `seed` decides their random choices.
+    pub fn automap(&mut self, area: Option<CellRect>, seed: u64) -> Result<Patch, EditError> {
+        let maps = self.level.definitions.rule_maps.clone().ok_or(EditError::NoRuleMaps)?;
+        let mapper =
+            self.derived.auto_mapper.get_or_insert_with(|| AutoMapper::new(maps, &self.level));
+        let (size, mut patch) = (self.level.header.cells, Patch::default());
+        let mut draft = Draft::new(&mut self.level);
+        let restyled = mapper.run(&mut draft, &mut self.placements, area.unwrap_or(size), seed)?;
+        let changed = draft.finish();
+        restyled.into_iter().for_each(|index| patch.layer_mut(index).look = true);
+        patch.layout = self.level.header.cells != size;
+        Ok(self.finish_edit(changed, patch))
+    }
+
+    /// Gives the level neighbour rules from code, which come before those of `tilewright.toml`.
+    /// They replace the ones from an earlier call, and stay across reloads.
+    pub fn set_rules(&mut self, rules: Vec<AutotileRule>) -> Result<Patch, EditError> {
+        let definitions = &self.level.definitions;
+        rules.iter().try_for_each(|rule| rule.verify(definitions)).map_err(EditError::BadRule)?;
+        self.own_rules = rules;
+        move_pieces(&mut self.base.clone(), &mut self.level);
+        self.derived = Derived::new(&mut self.level, &self.own_rules);
+        Ok(Patch { definitions: true, ..Patch::default() })
+    }
+
+    /// What the game has changed, to be saved.
+    pub fn edits(&self) -> Edits {
+        Edits::between(&self.base, &self.level, &self.edited, self.placements.clone())
+    }
+
+    /// Makes these the level's only edits. `Edits::default()` undoes them all.
+    pub fn restore(&mut self, edits: &Edits) -> Patch {
+        self.rebuild(self.base.clone(), edits)
+    }
+
+    /// Changes to another version of the file. Edits stay, except in cells that differ between the
+    /// two versions.
     pub fn reload(&mut self, base: &Level) -> Patch {
-        let mut patch = Patch::between(&self.level, base);
+        self.rebuild(base.clone(), &self.edits())
+    }
+
+    fn rebuild(&mut self, base: Level, edits: &Edits) -> Patch {
+        let mut level = base.clone();
+        let mut draft = Draft::new(&mut level);
+        edits.write(&mut draft);
+        (self.base, self.edited) = (base, draft.finish());
+        self.placements = edits.placements.replay(&mut level);
+        self.auto_layers = AutoLayers::new(&level);
+        self.auto_layers.follow(&mut level, &mut self.edited.clone());
+
+        let mut patch = Patch::between(&self.level, &level);
+        let mut old = std::mem::replace(&mut self.level, level);
         if patch.touches_everything() {
-            *self = Self::new(base);
+            self.derived = Derived::new(&mut self.level, &self.own_rules);
             return patch;
         }
-        let moved = self.markers_differ(base, &patch);
-        if moved {
-            let paths = Paths::new(base);
-            if !paths.layers().eq(self.paths.layers()) {
-                // Ramps everywhere lead to other layers now.
-                *self = Self::new(base);
-                return Patch { layout: true, ..patch };
-            }
-            self.paths = Arc::new(paths);
+        let mut changed = vec![CellSet::default(); old.layers.len()];
+        for layer in &patch.layers {
+            changed[layer.index] = layer.cells.iter().copied().collect();
         }
-
-        let old = std::mem::replace(&mut self.level, base.clone());
-        for (mut old, new) in old.layers.into_iter().zip(&mut self.level.layers) {
-            if let (Some(old), Some(new)) = (old.cells_mut(), new.cells_mut()) {
-                new.pieces = std::mem::take(&mut old.pieces);
-            }
-        }
-        for changed in patch.layers.clone() {
-            let across_ramps = self.paths.layers().filter(|&index| moved && index != changed.index);
-            for index in across_ramps.chain([changed.index]) {
-                let Some(cells) = self.level.layers[index].cells_mut() else { continue };
-                for block in &changed.cells {
-                    let redrawn = self.autotiler.refill(index, cells, block.grown(1), &self.paths);
-                    if !redrawn.is_empty() {
-                        patch.add_cells(index, redrawn);
-                    }
+        if self.derived.neighbours.is_idle() {
+            for (index, (old, new)) in old.layers.iter().zip(&self.level.layers).enumerate() {
+                if old.cells().zip(new.cells()).is_some_and(|(old, new)| old.pieces != new.pieces) {
+                    patch.layer_mut(index).look = true;
                 }
+            }
+        } else {
+            move_pieces(&mut old, &mut self.level);
+        }
+        self.follow(changed, patch)
+    }
+
+    fn finish_edit(&mut self, mut changed: Vec<CellSet>, mut patch: Patch) -> Patch {
+        self.edited.iter_mut().zip(&changed).for_each(|(edited, cells)| edited.insert_all(cells));
+        self.auto_layers.follow(&mut self.level, &mut changed);
+        changed.iter().enumerate().for_each(|(index, cells)| add_cells(&mut patch, index, cells));
+        self.follow(changed, patch)
+    }
+
+    /// Brings paths and pieces up to date with the cells whose roles may have changed.
+    fn follow(&mut self, mut changed: Vec<CellSet>, mut patch: Patch) -> Patch {
+        let Derived { markers, paths, neighbours, .. } = &mut self.derived;
+        if markers.follow(&self.level, &changed) {
+            let old = std::mem::replace(paths, Paths::of_markers(&self.level, markers).into());
+            for (index, cells) in changed.iter_mut().enumerate() {
+                old.link_differences(paths, index)
+                    .into_iter()
+                    .for_each(|block| cells.insert_block(block));
+            }
+        }
+        for (index, (layer, changed)) in self.level.layers.iter_mut().zip(&changed).enumerate() {
+            if let Some(cells) = layer.cells_mut().filter(|_| !changed.is_empty()) {
+                add_cells(&mut patch, index, &neighbours.follow(index, cells, changed, paths));
             }
         }
         patch
     }
+}
 
-    fn markers_differ(&self, new: &Level, patch: &Patch) -> bool {
-        let filter = Markers::filter(&new.definitions);
-        patch.layers.iter().any(|changed| {
-            let [old, new] = [&self.level, new]
-                .map(|level| level.layers.get(changed.index).and_then(Layer::cells));
-            let mut cells = changed.cells.iter().flat_map(|block| block.cells());
-            old.zip(new).is_some_and(|(old, new)| {
-                cells.any(|cell| filter.at(old, cell) != filter.at(new, cell))
-            })
-        })
+fn add_cells(patch: &mut Patch, layer: usize, cells: &CellSet) {
+    if !cells.is_empty() {
+        patch.layer_mut(layer).cells.extend(cells.blocks());
     }
+}
+
+/// Between two versions of a level with the same layers.
+fn move_pieces(from: &mut Level, to: &mut Level) {
+    let [from, to] = [from, to].map(|level| level.layers.iter_mut().filter_map(Layer::cells_mut));
+    from.zip(to).for_each(|(from, to)| to.pieces = std::mem::take(&mut from.pieces));
 }

@@ -1,4 +1,4 @@
-use tilewright_level::{Definitions, Marker};
+use tilewright_level::{CellSet, Grid, Level, Marker};
 
 use crate::roles::RoleFilter;
 
@@ -7,10 +7,6 @@ use crate::roles::RoleFilter;
 pub struct Markers(pub(crate) u8);
 
 impl Markers {
-    pub(crate) fn filter(definitions: &Definitions) -> RoleFilter {
-        RoleFilter::new(definitions, |role| role.marker().map_or(0, bit))
-    }
-
     /// Whether the cell has this role.
     pub fn has(self, marker: Marker) -> bool {
         self.0 & bit(marker) != 0
@@ -39,6 +35,38 @@ impl Markers {
     /// Whether an enemy leaves the cell on another layer.
     pub fn is_ramp(self) -> bool {
         self.has(Marker::Up) != self.has(Marker::Down)
+    }
+}
+
+/// The path roles of every cell of a level.
+#[derive(Debug)]
+pub(crate) struct MarkerGrids {
+    filter: RoleFilter,
+    /// By the level's layers.
+    pub layers: Vec<Grid<u8>>,
+}
+
+impl MarkerGrids {
+    /// A level that declares no `path_start` has none, so that a game can use the word `path` for
+    /// something else.
+    pub(crate) fn new(level: &Level) -> Self {
+        let declared = level.definitions.roles().any(|role| role.marker() == Some(Marker::Start));
+        let filter = RoleFilter::of_bits(&level.definitions, |role| role.marker().map_or(0, bit));
+        let layers = level.layers.iter().filter(|_| declared).map(|layer| filter.grid(layer));
+        Self { layers: layers.collect(), filter }
+    }
+
+    /// Looks at the changed cells of each layer again, and says whether any marker moved.
+    pub(crate) fn follow(&mut self, level: &Level, changed: &[CellSet]) -> bool {
+        let mut moved = false;
+        for ((grid, layer), changed) in self.layers.iter_mut().zip(&level.layers).zip(changed) {
+            let Some(cells) = layer.cells() else { continue };
+            for (cell, bits) in changed.iter().map(|cell| (cell, self.filter.at(cells, cell))) {
+                moved |= grid.get(cell) != bits;
+                grid.set(cell, bits);
+            }
+        }
+        moved
     }
 }
 

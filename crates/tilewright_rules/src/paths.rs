@@ -1,9 +1,9 @@
 use std::{collections::VecDeque, sync::OnceLock};
 
 use glam::{IVec2, Vec2};
-use tilewright_level::{Direction, Geometry, Grid, Key, Level, Marker};
+use tilewright_level::{CellRect, Direction, Geometry, Grid, Key, Level, Marker};
 
-use crate::{Markers, Step, route::RouteSteps};
+use crate::{Markers, Step, markers::MarkerGrids, route::RouteSteps};
 
 /// A cell on a path layer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -43,6 +43,8 @@ struct PathLayer {
     nodes: Grid<Node>,
     below: Option<usize>,
     above: Option<usize>,
+    /// For each cell, a bit for each side on which a ramp joins it to another layer.
+    links: Grid<u8>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -55,14 +57,14 @@ impl Paths {
     /// Finds a level's paths. A level that declares no `path_start` has none, so that a game can
     /// use the word `path` for something else.
     pub fn new(level: &Level) -> Self {
+        Self::of_markers(level, &MarkerGrids::new(level))
+    }
+
+    pub(crate) fn of_markers(level: &Level, markers: &MarkerGrids) -> Self {
         let mut paths = Self::default();
-        if !level.definitions.roles().any(|role| role.marker() == Some(Marker::Start)) {
-            return paths;
-        }
-        let filter = Markers::filter(&level.definitions);
         let (mut below, mut count) = (None::<usize>, 0);
-        for (index, layer) in level.layers.iter().enumerate() {
-            let nodes = filter.grid(layer).map(|bits| {
+        for (index, (layer, markers)) in level.layers.iter().zip(&markers.layers).enumerate() {
+            let nodes = markers.map(|bits| {
                 count += 1;
                 Node { markers: Markers(bits), index: count - 1 }
             });
@@ -79,11 +81,13 @@ impl Paths {
                 nodes,
                 below,
                 above: None,
+                links: Grid::default(),
             }));
             below = Some(index);
         }
         paths.starts = paths.marked(Marker::Start);
         paths.ends = paths.marked(Marker::End);
+        paths.link_ramps();
         paths.steps_left = paths.measure(count as usize);
         paths
     }
@@ -199,12 +203,39 @@ impl Paths {
         })
     }
 
-    /// Whether a ramp leads from this cell to a neighbour, or from the neighbour to this cell.
-    pub(crate) fn ramp_joins(&self, place: Place, direction: Direction) -> bool {
-        let leaves = self.markers(place).is_ramp()
-            && self.exits(place, None).any(|(exit, _)| exit == direction);
-        leaves
-            || self.entries(place, direction.opposite()).any(|(from, _)| from.layer != place.layer)
+    /// The cells of a block that a ramp joins to a neighbour on another layer, each with the side.
+    pub(crate) fn ramp_links(
+        &self,
+        layer: usize,
+        block: CellRect,
+    ) -> impl Iterator<Item = (IVec2, Direction)> {
+        let links = self.layer(layer).map(|layer| layer.links.within(block)).unwrap_or_default();
+        links.into_iter().flat_map(|(cell, sides)| {
+            let sides =
+                Direction::ALL.into_iter().filter(move |&side| sides >> side as u8 & 1 == 1);
+            sides.map(move |side| (cell, side))
+        })
+    }
+
+    /// Blocks that hold the cells of a layer whose ramp links differ.
+    pub(crate) fn link_differences(&self, other: &Self, layer: usize) -> Vec<CellRect> {
+        let none = Grid::default();
+        let [ours, theirs] =
+            [self, other].map(|paths| paths.layer(layer).map_or(&none, |layer| &layer.links));
+        ours.differences(theirs)
+    }
+
+    fn link_ramps(&mut self) {
+        let ramps = self.places().filter(|(_, markers)| markers.is_ramp());
+        let ends: Vec<_> = ramps
+            .flat_map(|(ramp, _)| self.exits(ramp, None).map(move |exit| (ramp, exit)))
+            .flat_map(|(ramp, (side, landing))| [(ramp, side), (landing, side.opposite())])
+            .collect();
+        for (Place { layer, cell }, side) in ends {
+            if let Some(PathLayer { links, .. }) = &mut self.layers[layer] {
+                links.set(cell, links.get(cell) | 1 << side as u8);
+            }
+        }
     }
 
     pub(crate) fn key_of(&self, layer: usize) -> Option<&Key> {

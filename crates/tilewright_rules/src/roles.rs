@@ -23,7 +23,7 @@ pub fn roles_at<'a>(level: &'a Level, layer: &Layer, cell: IVec2) -> Vec<&'a Rol
 
 /// A layer's cells with a role that `role` [covers](Role::covers), in reading order.
 pub fn cells_with_role(level: &Level, layer: &Layer, role: &Role) -> Vec<IVec2> {
-    let filter = RoleFilter::new(&level.definitions, |other| role.covers(other).into());
+    let filter = RoleFilter::of_bits(&level.definitions, |other| role.covers(other).into());
     let mut found: Vec<_> = filter.grid(layer).iter().map(|(cell, _)| cell).collect();
     found.sort_unstable_by_key(|cell| (cell.y, cell.x));
     found
@@ -31,7 +31,7 @@ pub fn cells_with_role(level: &Level, layer: &Layer, role: &Role) -> Vec<IVec2> 
 
 /// How many cells have each role, over all layers.
 pub fn role_counts(level: &Level) -> BTreeMap<&Role, usize> {
-    let any_role = RoleFilter::new(&level.definitions, |_| 1);
+    let any_role = RoleFilter::of_bits(&level.definitions, |_| 1);
     let mut counts = BTreeMap::new();
     for layer in &level.layers {
         for (cell, _) in any_role.grid(layer).iter() {
@@ -43,46 +43,64 @@ pub fn role_counts(level: &Level) -> BTreeMap<&Role, usize> {
     counts
 }
 
-/// Answers up to eight questions about a cell's roles, one in each bit, without comparing names.
+/// What follows from the roles of each tile and value, without comparing names.
 #[derive(Clone, Debug)]
-pub(crate) struct RoleFilter {
-    /// By tileset and tile id, up to the last tile that has a bit.
-    tiles: Vec<Vec<u8>>,
+pub(crate) struct RoleTable<T> {
+    /// By tileset and tile id, up to the last tile from which something follows.
+    tiles: Vec<Vec<T>>,
     /// By legend and value.
-    values: Vec<FxHashMap<u32, u8>>,
+    values: Vec<FxHashMap<u32, T>>,
+    nothing: T,
 }
 
-impl RoleFilter {
-    pub(crate) fn new(definitions: &Definitions, bits_of: impl Fn(&Role) -> u8) -> Self {
-        let bits = |(&number, roles): (&u32, &Vec<Role>)| {
-            Some((number, roles.iter().fold(0, |bits, role| bits | bits_of(role))))
-                .filter(|&(_, bits)| bits != 0)
+impl<T: Default + PartialEq> RoleTable<T> {
+    pub(crate) fn new(definitions: &Definitions, of_roles: impl Fn(&[Role]) -> T) -> Self {
+        let entry = |number: u32, roles: &[Role]| {
+            Some((number, of_roles(roles))).filter(|(_, entry)| *entry != T::default())
         };
         let tiles = definitions.tilesets.iter().map(|tileset| {
-            let mut table = Vec::new();
-            for (id, bits) in tileset
-                .tiles
-                .range(..Tile::MAX_IDS)
-                .filter_map(|(id, tile)| bits((id, &tile.roles)))
-            {
-                table.resize(id as usize, 0);
-                table.push(bits);
+            let (mut table, tiles) = (Vec::new(), tileset.tiles.range(..Tile::MAX_IDS));
+            for (id, entry) in tiles.filter_map(|(&id, tile)| entry(id, &tile.roles)) {
+                table.resize_with(id as usize, T::default);
+                table.push(entry);
             }
             table
         });
-        let values = definitions.legends.iter();
-        let values = values.map(|legend| {
-            legend.entries.iter().filter_map(|(value, entry)| bits((value, &entry.roles))).collect()
+        let values = definitions.legends.iter().map(|legend| {
+            legend.entries.iter().filter_map(|(&value, known)| entry(value, &known.roles)).collect()
         });
-        Self { tiles: tiles.collect(), values: values.collect() }
+        Self { tiles: tiles.collect(), values: values.collect(), nothing: T::default() }
+    }
+
+    /// Whether anything follows from any tile.
+    pub(crate) fn has_tiles(&self) -> bool {
+        self.tiles.iter().any(|table| !table.is_empty())
+    }
+
+    #[inline]
+    pub(crate) fn tile(&self, tile: Tile) -> &T {
+        let table = self.tiles.get(tile.tileset());
+        table.and_then(|table| table.get(tile.id() as usize)).unwrap_or(&self.nothing)
+    }
+
+    #[inline]
+    pub(crate) fn value(&self, legend: usize, value: u32) -> &T {
+        self.values.get(legend).and_then(|table| table.get(&value)).unwrap_or(&self.nothing)
+    }
+}
+
+/// Answers up to eight questions about a cell's roles, one in each bit.
+pub(crate) type RoleFilter = RoleTable<u8>;
+
+impl RoleFilter {
+    pub(crate) fn of_bits(definitions: &Definitions, bits_of: impl Fn(&Role) -> u8) -> Self {
+        Self::new(definitions, |roles| roles.iter().fold(0, |bits, role| bits | bits_of(role)))
     }
 
     pub(crate) fn at(&self, cells: &Cells, cell: IVec2) -> u8 {
-        let of_value = cells
-            .values
-            .as_ref()
-            .map_or(0, |values| self.of_value(values.legend, values.grid.get(cell)));
-        cells.tiles_at(cell).fold(of_value, |bits, tile| bits | self.of_tile(tile))
+        let values = cells.values.as_ref();
+        let of_value = values.map_or(0, |values| *self.value(values.legend, values.grid.get(cell)));
+        cells.tiles_at(cell).fold(of_value, |bits, tile| bits | self.tile(tile))
     }
 
     /// The bits of a whole layer. It costs nothing where no tile or value could have any.
@@ -92,30 +110,18 @@ impl RoleFilter {
         if let Some(values) = &cells.values
             && self.values.get(values.legend).is_some_and(|table| !table.is_empty())
         {
-            grid = values.grid.map(|value| self.of_value(values.legend, value));
+            grid = values.grid.map(|value| *self.value(values.legend, value));
         }
-        if self.tiles.iter().any(|table| !table.is_empty()) {
-            let mut of_tiles = cells.tiles.map(|tile| tile.map_or(0, |tile| self.of_tile(tile)));
+        if self.has_tiles() {
+            let mut of_tiles = cells.tiles.map(|tile| tile.map_or(0, |tile| *self.tile(tile)));
             if grid.is_empty() {
                 std::mem::swap(&mut grid, &mut of_tiles);
             }
-            let loose = cells.loose.iter().map(|loose| (loose.cell, self.of_tile(loose.tile)));
-            for (cell, bits) in of_tiles.iter().chain(loose) {
+            let loose = cells.loose.iter().map(|loose| (loose.cell, *self.tile(loose.tile)));
+            for (cell, bits) in of_tiles.iter().chain(loose).filter(|&(_, bits)| bits != 0) {
                 grid.set(cell, grid.get(cell) | bits);
             }
         }
         grid
-    }
-
-    fn of_tile(&self, tile: Tile) -> u8 {
-        self.tiles
-            .get(tile.tileset())
-            .and_then(|table| table.get(tile.id() as usize))
-            .copied()
-            .unwrap_or(0)
-    }
-
-    fn of_value(&self, legend: usize, value: u32) -> u8 {
-        self.values.get(legend).and_then(|table| table.get(&value)).copied().unwrap_or(0)
     }
 }

@@ -5,7 +5,7 @@ use tilewright_tests::sketch;
 use crate::paths::random_layers;
 
 fn piece(live: &LiveLevel, layer: usize, x: i32, y: i32) -> Option<(u32, Flip)> {
-    let tile = live.level().layers[layer].cells()?.pieces.get(IVec2::new(x, y))?;
+    let tile = live.level().layers[layer].cells()?.pieces.main.get(IVec2::new(x, y))?;
     Some((tile.id(), tile.flip()))
 }
 
@@ -77,7 +77,7 @@ fn any_series_of_reloads_ends_as_a_fresh_load_and_the_patch_covers_the_change() 
         let fresh = LiveLevel::new(&saved);
         assert_eq!(live.paths().route_steps(), fresh.paths().route_steps());
         for index in 0..3 {
-            let pieces = |level: &Level| level.layers[index].cells().unwrap().pieces.clone();
+            let pieces = |level: &Level| level.layers[index].cells().unwrap().pieces.main.clone();
             assert_eq!(pieces(live.level()), pieces(fresh.level()), "{layers:#?}");
             let (old, new) = (pieces(&before), pieces(live.level()));
             let blocks: Vec<_> = patch

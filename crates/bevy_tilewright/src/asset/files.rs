@@ -21,6 +21,7 @@ pub(super) struct AssetFiles<'a, 'context> {
     pub context: &'a mut LoadContext<'context>,
     /// The level's own bytes, which the importer asks for first.
     pub level: Option<Vec<u8>>,
+    pub is_rule_map: bool,
     pub missing: Vec<AssetPath<'static>>,
 }
 
@@ -34,15 +35,34 @@ impl AssetFiles<'_, '_> {
         Ok(path)
     }
 
-    /// Looks into a `.json` or `.xml` file without depending on it.
-    async fn format_of(&mut self, path: &AssetPath<'_>) -> Option<Format> {
-        let mut content = Vec::new();
-        if Format::depends_on_content(path.path()) {
-            let mut file =
-                reader_of(&self.loader.server, path).ok()?.read(path.path()).await.ok()?;
-            file.read_to_end(&mut content).await.ok()?;
+    /// Whether the level may depend on a file. Bevy would follow levels that depend on each other
+    /// round and round, so each kind may read only the kinds that never read it.
+    async fn may_read(&mut self, path: &AssetPath<'_>) -> bool {
+        let (file, own) = (path.path(), self.context.path().path());
+        if file == own {
+            return false;
         }
-        Format::of(path.path(), &content)
+        let in_world = Format::by_name(own) == Some(Format::TiledWorld);
+        let needs_a_look = Format::depends_on_content(file)
+            || (Format::by_name(file) == Some(Format::TiledMap) && !in_world);
+        let content = if needs_a_look { self.peek(path).await } else { Some(Vec::new()) };
+        // One that cannot be read gets its own error.
+        let Some(content) = content else { return true };
+        match Format::of(file, &content) {
+            None => true,
+            Some(Format::TiledMap) => {
+                in_world || (!self.is_rule_map && Format::is_rule_map(&content))
+            }
+            Some(_) => false,
+        }
+    }
+
+    /// Reads a file without depending on it.
+    async fn peek(&mut self, path: &AssetPath<'_>) -> Option<Vec<u8>> {
+        let mut file = reader_of(&self.loader.server, path).ok()?.read(path.path()).await.ok()?;
+        let mut content = Vec::new();
+        file.read_to_end(&mut content).await.ok()?;
+        Some(content)
     }
 }
 
@@ -52,10 +72,8 @@ impl Files for AssetFiles<'_, '_> {
             return Ok(bytes);
         }
         let path = self.locate(path)?;
-        // Bevy would follow levels that depend on each other round and round.
-        match (Format::by_name(self.context.path().path()), self.format_of(&path).await) {
-            (_, None) | (Some(Format::TiledWorld), Some(Format::TiledMap)) => {}
-            _ => return Err(io::Error::other("it is a level")),
+        if !self.may_read(&path).await {
+            return Err(io::Error::other("it is a level"));
         }
         let read = self.context.read_asset_bytes(&path).await;
         read.inspect_err(|_| self.missing.push(path)).map_err(|error| match error {

@@ -8,7 +8,7 @@ use tilewright_level::{
     Source, Tile, TileInfo, Tileset, Value,
 };
 
-use super::{fields, json, mend};
+use super::{Version, fields, json, mend, rules::LayerRules};
 use crate::{
     Files,
     importer::{ImageUse, Importer},
@@ -23,6 +23,7 @@ use crate::{
 pub(super) struct Lookup {
     pub tilesets: FxHashMap<i64, usize>,
     pub layers: FxHashMap<i64, LayerDef>,
+    pub rules: FxHashMap<i64, LayerRules>,
     pub entities: FxHashMap<i64, json::EntityDef>,
     images: FxHashMap<i64, ImageId>,
 }
@@ -54,6 +55,7 @@ fn pair(x: i64, y: i64) -> UVec2 {
 pub(super) async fn read(
     importer: &mut Importer<'_, impl Files>,
     defs: &json::Defs<'_>,
+    version: Version,
     lines: &mut Lines<'_>,
 ) -> Result<Lookup, Diagnostic> {
     let mut lookup = Lookup::default();
@@ -86,11 +88,17 @@ pub(super) async fn read(
         importer.definitions.tilesets.push(Located { value, source });
     }
 
-    for raw in &defs.layers {
-        let layer: json::LayerDef = parse(raw.get(), lines)?;
+    let layers = defs.layers.iter().map(|raw| parse(raw.get(), lines));
+    let mut layers: Vec<json::LayerDef> = layers.collect::<Result<_, _>>()?;
+    for (index, raw) in defs.layers.iter().enumerate() {
+        let groups = std::mem::take(&mut layers[index].auto_rule_groups);
+        let (layer, source) = (&layers[index], lines.of(raw.get()));
+        let rules =
+            LayerRules::new(layer, groups, (&layers, &defs.level_fields), version, &source)?;
+        lookup.rules.extend(rules.map(|rules| (layer.uid, rules)));
         let legends = &mut importer.definitions.legends;
         let legend = (!layer.int_grid_values.is_empty()).then(|| {
-            legends.push(Located { value: legend(&layer, &lookup), source: lines.of(raw.get()) });
+            legends.push(Located { value: legend(layer, &lookup), source });
             legends.len() - 1
         });
         let parallax_factor = Vec2::new(layer.parallax_factor_x, layer.parallax_factor_y);
@@ -125,7 +133,7 @@ fn legend(layer: &json::LayerDef, lookup: &Lookup) -> Legend {
             .and_then(|rect| lookup.picture(&Deserialize::deserialize(rect).ok()?));
         (
             entry.value.unwrap_or(place),
-            LegendEntry { roles, color: fields::color(&entry.color), picture },
+            LegendEntry { roles, tile: None, color: fields::color(&entry.color), picture },
         )
     });
     let bare = layer.tileset_def_uid.or(layer.auto_tileset_def_uid).is_none();
@@ -141,12 +149,15 @@ fn tileset(
     // Saved tile ids count in the declared columns, even if the image has changed since.
     let grid = pair(parsed.c_wid, parsed.c_hei);
     let UVec2 { x: margin, y: spacing } = pair(parsed.padding, parsed.spacing);
+    let pixel_data = parsed.cached_pixel_data.as_ref();
+    let opaque = pixel_data.and_then(|data| data.get("opaqueTiles")?.as_ref()?.as_str());
     let mut tileset = Tileset {
         key: keys.next(&parsed.uid.to_string()),
         name: parsed.identifier.clone(),
         tile_size: UVec2::splat(limits::tile_side(parsed.tile_grid_size, source)?),
         sheet: Some(Sheet { image, grid, margin, spacing }),
         markers: parsed.tags.iter().any(|tag| tag.eq_ignore_ascii_case("markers")),
+        opaque: opaque.unwrap_or_default().bytes().map(|flag| flag == b'1').collect(),
         ..Tileset::default()
     };
     if tileset.tile_count() > Tile::MAX_IDS {

@@ -2,12 +2,15 @@
 //!
 //! A `RawValue` is a slice of the file, and so knows its line.
 
-use serde::Deserialize;
+use serde::{
+    Deserialize, Deserializer,
+    de::{SeqAccess, Visitor},
+};
 use serde_json::value::RawValue;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Version {
+pub(super) struct Versioned {
     pub json_version: String,
 }
 
@@ -41,6 +44,8 @@ pub(super) struct Defs<'a> {
     pub tilesets: Vec<&'a RawValue>,
     pub entities: Vec<EntityDef>,
     #[serde(default)]
+    pub level_fields: Vec<FieldDef>,
+    #[serde(default)]
     pub enums: Vec<&'a RawValue>,
     #[serde(default)]
     pub external_enums: Vec<&'a RawValue>,
@@ -66,6 +71,19 @@ pub(super) struct LayerDef {
     pub tile_pivot_x: f32,
     #[serde(default)]
     pub tile_pivot_y: f32,
+    #[serde(default, rename = "__type")]
+    pub kind: String,
+    #[serde(default)]
+    pub auto_rule_groups: Vec<super::rules::Group>,
+    pub auto_source_layer_def_uid: Option<i64>,
+    pub auto_tiles_killed_by_other_layer_uid: Option<i64>,
+    pub biome_field_uid: Option<i64>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct FieldDef {
+    pub uid: i64,
+    pub identifier: String,
 }
 
 #[derive(Deserialize)]
@@ -76,6 +94,8 @@ pub(super) struct IntGridValue {
     #[serde(default)]
     pub color: String,
     pub tile: Option<serde_json::Value>,
+    #[serde(default, rename = "groupUid")]
+    pub group_uid: u32,
 }
 
 #[derive(Deserialize, Clone, Default)]
@@ -154,6 +174,10 @@ pub(super) struct Layer<'a> {
     pub tileset_uid: Option<i64>,
     pub layer_def_uid: i64,
     pub visible: Option<bool>,
+    #[serde(default)]
+    pub seed: f64,
+    #[serde(default)]
+    pub optional_rules: Vec<i64>,
     /// The values before 0.8.
     #[serde(default)]
     pub int_grid: Vec<OldValue>,
@@ -184,6 +208,35 @@ pub(super) struct Tile {
     pub flips: u8,
     #[serde(rename = "a", default = "opaque")]
     pub alpha: f32,
+    #[serde(rename = "d", default)]
+    pub data: TileData,
+}
+
+/// For a tile that a rule placed: the rule's uid, and the number of the cell where it matched.
+#[derive(Default)]
+pub(super) struct TileData(pub [Option<i64>; 2]);
+
+/// A list of any length, without a vector for each tile.
+impl<'de> Deserialize<'de> for TileData {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        input.deserialize_seq(Self::default())
+    }
+}
+
+impl<'de> Visitor<'de> for TileData {
+    type Value = Self;
+
+    fn expecting(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str("a list of whole numbers")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut numbers: A) -> Result<Self, A::Error> {
+        let mut places = self.0.iter_mut();
+        while let Some(number) = numbers.next_element()? {
+            places.next().into_iter().for_each(|place| *place = number);
+        }
+        Ok(self)
+    }
 }
 
 fn opaque() -> f32 {

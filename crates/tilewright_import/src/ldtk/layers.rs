@@ -1,7 +1,8 @@
 use glam::{BVec2, IVec2, UVec2, Vec2};
 use tilewright_level::{
-    Cells, Code, Content, Definitions, Diagnostic, Geometry, Grid, ImageId, ImageLayer, IntGrid,
-    Key, KeyMaker, Layer, LevelHeader, Location, ObjectOrder, Objects, Parallax, Picture, Style,
+    CellRect, Cells, Code, Content, Definitions, Diagnostic, Geometry, Grid, ImageId, ImageLayer,
+    IntGrid, Key, KeyMaker, Layer, LevelHeader, Location, ObjectOrder, Objects, Parallax, Picture,
+    Style,
 };
 
 use super::{
@@ -9,7 +10,7 @@ use super::{
     entities,
     fields::Fields,
     json::{self, LayerKind},
-    tiles,
+    tiles::Placer,
 };
 use crate::{bad_tiles::BadTiles, json::parse, limits, text::Lines};
 
@@ -109,7 +110,9 @@ impl Reader<'_> {
     ) -> Result<Cells, Diagnostic> {
         let header = self.header;
         let whole_layer = || Location::of_layer(&header.name, layer);
-        let mut cells = Cells { tile_anchor: definition.tile_pivot, ..Cells::default() };
+        let size = UVec2::new(parsed.columns, parsed.rows).min(UVec2::splat(limits::COORDINATE));
+        let area = CellRect::new(IVec2::ZERO, size.as_ivec2());
+        let mut cells = Cells { area, tile_anchor: definition.tile_pivot, ..Cells::default() };
         if let (LayerKind::IntGrid, Some(legend)) = (parsed.kind, definition.legend) {
             let (needed, found) =
                 (u64::from(parsed.columns) * u64::from(parsed.rows), parsed.int_grid_csv.len());
@@ -141,15 +144,26 @@ impl Reader<'_> {
         let listed = parsed.auto_layer_tiles.iter().chain(&parsed.grid_tiles);
         match self.fields.lookup.tilesets.get(&uid) {
             Some(&index) => {
-                let mut bad = BadTiles::default();
-                tiles::place(
-                    listed,
-                    (index, &self.definitions.tilesets[index]),
-                    layer.geometry,
-                    &mut cells,
-                    &mut bad,
-                );
-                self.diagnostics.extend(bad.report(&self.header.name, layer));
+                let tileset = &self.definitions.tilesets[index];
+                let mut placer =
+                    Placer { index, tileset, geometry: layer.geometry, bad: BadTiles::default() };
+                match self.fields.lookup.rules.get(&parsed.layer_def_uid) {
+                    Some(rules) => {
+                        placer.by_rules(parsed, rules, &mut cells);
+                        cells.auto = Some(rules.in_level(parsed, &header.properties, index).into());
+                    }
+                    None => placer.by_hand(listed, &mut cells),
+                }
+                self.diagnostics.extend(placer.bad.report(&self.header.name, layer));
+                if tileset.name.to_lowercase().starts_with(Layer::PIECES_MARK) {
+                    for (cell, tile) in std::mem::take(&mut cells.loose)
+                        .iter()
+                        .map(|loose| (loose.cell, loose.tile))
+                    {
+                        cells.tiles.set(cell, Some(tile));
+                    }
+                    cells.pieces.main = std::mem::take(&mut cells.tiles);
+                }
                 let imageless = self.definitions.tilesets[index]
                     .sheet
                     .is_some_and(|sheet| sheet.image.is_none());

@@ -56,12 +56,8 @@ pub(super) fn tileset(
             json!({"spacing": 0, "padding": 0, "tags": [], "enumTags": [], "customData": []}),
         );
         tileset.extend(
-            [
-                ("embedAtlas", Value::Null),
-                ("cachedPixelData", Value::Null),
-                ("savedSelections", json!([])),
-            ]
-            .map(|(key, value)| (key.to_owned(), value)),
+            [("embedAtlas", Value::Null), ("savedSelections", json!([]))]
+                .map(|(key, value)| (key.to_owned(), value)),
         );
     })
 }

@@ -1,60 +1,85 @@
-//! Sorts LDtk's list of tiles into the grid and the loose ones, keeping what is drawn over what.
+//! Sorts LDtk's lists of tiles into the grid and the loose ones, keeping what is drawn over what.
 
 use glam::IVec2;
 use tilewright_level::{
-    CellRect, Cells, Flip, Geometry, Grid, LooseTile, PixelRect, Tile, Tileset,
+    AutoLayer, CellRect, Cells, Flip, Geometry, Grid, LooseTile, PixelRect, Tile, Tileset,
 };
 
-use super::json;
-use crate::bad_tiles::{BadTiles, no_such_tile};
+use super::{json, rules::LayerRules};
+use crate::bad_tiles::BadTiles;
 
-pub(super) fn place<'a>(
-    listed: impl Iterator<Item = &'a json::Tile>,
-    (index, tileset): (usize, &Tileset),
-    geometry: Geometry,
-    cells: &mut Cells,
-    bad: &mut BadTiles,
-) {
-    let geometry = Geometry::new(geometry.cell_size);
-    let cell_size = geometry.cell_size.as_ivec2();
-    let spills = tileset.tile_size.cmpgt(geometry.cell_size).any();
-    // Loose tiles are drawn last, so a later tile that touches one has to be loose too.
-    let mut covered = Grid::<bool>::default();
-    let mut loose = Vec::new();
-    for (order, listed) in listed.enumerate() {
-        let pixel = IVec2::from(listed.px).clamp(IVec2::splat(-1 << 28), IVec2::splat(1 << 28));
-        let cell = (pixel + cell_size / 2).div_euclid(cell_size);
-        let offset = pixel - cell * cell_size;
-        let flip = Flip {
-            horizontal: listed.flips & 1 != 0,
-            vertical: listed.flips & 2 != 0,
-            ..Flip::NONE
-        };
-        let Some(tile) = Tile::new(index, listed.id, flip).filter(|_| tileset.contains(listed.id))
-        else {
-            bad.add(cell, || no_such_tile(listed.id, tileset));
-            continue;
-        };
-        let plain = offset == IVec2::ZERO && listed.alpha >= 1.0 && !spills;
-        if plain && !covered.get(cell) && cells.tiles.get(cell).is_none() {
-            cells.tiles.set(cell, Some(tile));
-            continue;
+pub(super) struct Placer<'a> {
+    pub index: usize,
+    pub tileset: &'a Tileset,
+    pub geometry: Geometry,
+    pub bad: BadTiles,
+}
+
+impl Placer<'_> {
+    pub(super) fn by_hand<'a>(
+        &mut self,
+        listed: impl Iterator<Item = &'a json::Tile>,
+        cells: &mut Cells,
+    ) {
+        let geometry = Geometry::new(self.geometry.cell_size);
+        let spills = self.tileset.tile_size.cmpgt(geometry.cell_size).any();
+        // Loose tiles are drawn last, so a later tile that touches one has to be loose too.
+        let mut covered = Grid::<bool>::default();
+        let mut loose = Vec::new();
+        for (order, listed) in (0..).zip(listed) {
+            let Some(placed @ LooseTile { cell, .. }) = self.convert(listed, order) else {
+                continue;
+            };
+            let plain = placed.offset == Default::default() && placed.opacity >= 1.0 && !spills;
+            if plain && !covered.get(cell) && cells.tiles.get(cell).is_none() {
+                cells.tiles.set(cell, Some(placed.tile));
+                continue;
+            }
+            loose.push(placed);
+            if !spills {
+                let square = geometry.pixels_of(CellRect::of_cell(cell));
+                let square: PixelRect = square.moved(placed.offset.as_vec2());
+                let touched = geometry.cells_under(square);
+                let touched = touched.intersection(CellRect::of_cell(cell).grown(1));
+                touched.cells().for_each(|cell| covered.set(cell, true));
+            }
         }
-        loose.push(LooseTile {
-            cell,
-            offset,
-            tile,
-            opacity: listed.alpha.clamp(0.0, 1.0),
-            order: order as u32,
-        });
-        if !spills {
-            let touched: CellRect =
-                geometry.cells_under(PixelRect::new(pixel.as_vec2(), cell_size.as_vec2()));
-            touched
-                .intersection(CellRect::of_cell(cell).grown(1))
-                .cells()
-                .for_each(|cell| covered.set(cell, true));
-        }
+        cells.loose = loose.into_iter().collect();
     }
-    cells.loose = loose.into_iter().collect();
+
+    /// Notes where each tile's rule matched, and numbers it as that rule would, so that an edit can
+    /// put new tiles among the baked ones.
+    pub(super) fn by_rules(&mut self, layer: &json::Layer, rules: &LayerRules, cells: &mut Cells) {
+        let columns = layer.columns.max(1);
+        let mut next_order = 0;
+        let place = |listed: &json::Tile| {
+            let mut placed = self.convert(listed, next_order)?;
+            if let [Some(uid), Some(number)] = listed.data.0 {
+                let number = number as u32;
+                let origin = glam::UVec2::new(number % columns, number / columns).as_ivec2();
+                let order = rules.places.get(&uid).map(|&rule| AutoLayer::order(rule, origin, 0));
+                placed = placed.placed_from(origin.max(IVec2::ZERO));
+                // The file's order holds even where it is not the rules'.
+                placed.order = placed.order.max(order.unwrap_or(0));
+            }
+            next_order = placed.order.saturating_add(1);
+            Some(placed)
+        };
+        cells.loose = layer.auto_layer_tiles.iter().filter_map(place).collect();
+    }
+
+    #[inline]
+    fn convert(&mut self, listed: &json::Tile, order: u64) -> Option<LooseTile> {
+        let pixel = IVec2::from(listed.px).clamp(IVec2::splat(-1 << 28), IVec2::splat(1 << 28));
+        let size = self.geometry.cell_size.as_ivec2();
+        let (horizontal, vertical) = (listed.flips & 1 != 0, listed.flips & 2 != 0);
+        let flip = Flip { horizontal, vertical, ..Flip::NONE };
+        let tile =
+            Tile::new(self.index, listed.id, flip).filter(|_| self.tileset.contains(listed.id));
+        if tile.is_none() {
+            let cell = (pixel + size / 2).div_euclid(size);
+            self.bad.add(cell, || self.tileset.describe_missing(listed.id));
+        }
+        Some(LooseTile::at_pixel(pixel, size, tile?, listed.alpha.clamp(0.0, 1.0), order))
+    }
 }

@@ -165,6 +165,10 @@ impl Element {
             .transpose()
     }
 
+    pub(super) fn flag(&self, name: &str) -> bool {
+        matches!(self.get(name), Some("1" | "true"))
+    }
+
     pub(super) fn bad_value(&self, name: &str) -> Diagnostic {
         let value = self.get(name).unwrap_or_default();
         Diagnostic::new(

@@ -2,8 +2,6 @@
 
 use tilewright_level::{Definitions, Flip, Tile};
 
-use crate::bad_tiles::no_such_tile;
-
 const FLIP_SHIFT: u32 = 28;
 const ID_MASK: u32 = (1 << FLIP_SHIFT) - 1;
 
@@ -59,7 +57,7 @@ impl Gids {
         let gid = raw & ID_MASK;
         match self.range_of(gid) {
             Some(range) => {
-                no_such_tile(gid - range.first_gid, &definitions.tilesets[range.tileset])
+                definitions.tilesets[range.tileset].describe_missing(gid - range.first_gid)
             }
             None => format!("no tileset holds tile {gid}"),
         }

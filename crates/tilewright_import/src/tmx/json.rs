@@ -37,14 +37,17 @@ impl<'a, 't> Translator<'a, 't> {
             _ => tag,
         };
         // Elsewhere, `type` tells which kind of thing it is, and not its class.
-        if !matches!(tag, "object" | "tile") {
+        if !matches!(tag, "object" | "tile" | "wangset") {
             object.remove("type");
         }
         let source = self.lines.of(json.trim_start());
         let mut element = Element::new(tag, source.clone());
         for (key, raw) in object.iter().filter(|(key, _)| !matches!(key.as_ref(), "data" | "text"))
         {
-            if let Some(value) = scalar(raw) {
+            if let ("wangid" | "terrain", Some(list)) = (key.as_ref(), raw.get().strip_prefix('['))
+            {
+                element.push(key, list.trim_end_matches(']').to_owned());
+            } else if let Some(value) = scalar(raw) {
                 element.push(
                     key,
                     if raw.get() == "true" {
@@ -133,13 +136,22 @@ impl<'a, 't> Translator<'a, 't> {
         for (key, &raw) in object {
             let plain = || Element::new(key, source.clone());
             match (key.as_ref(), raw.get().as_bytes().first()) {
-                ("tilesets" | "layers" | "objects" | "tiles", Some(b'[')) => {
+                ("tilesets" | "layers" | "objects" | "tiles" | "wangtiles", Some(b'[')) => {
                     self.each(key.trim_end_matches('s'), raw)?
                 }
                 (
-                    "tileset" | "object" | "objectgroup" | "tileoffset" | "grid" | "text",
+                    "tileset" | "object" | "objectgroup" | "tileoffset" | "grid" | "text"
+                    | "transformations",
                     Some(b'{'),
                 ) => self.element(key, raw.get())?,
+                ("wangsets", Some(b'[')) => self.within(plain(), |out| out.each("wangset", raw))?,
+                ("colors" | "edgecolors" | "cornercolors", Some(b'[')) => {
+                    self.each(&format!("wang{}", key.trim_end_matches('s')), raw)?
+                }
+                ("terrains", Some(b'[')) => {
+                    let list = Element::new("terraintypes", source.clone());
+                    self.within(list, |out| out.each("terrain", raw))?
+                }
                 ("animation", Some(b'[')) => self.within(plain(), |out| out.each("frame", raw))?,
                 ("ellipse" | "point" | "capsule", Some(b't')) => {
                     self.within(plain(), |_| Ok(()))?

@@ -1,9 +1,9 @@
 use glam::{BVec2, IVec2, Vec2};
 use tiled::LayerType;
 use tilewright_level::{
-    Art, Cells, Code, Color, Content, Definitions, Diagnostic, Geometry, ImageId, ImageLayer,
-    KeyMaker, Layer, LevelHeader, Located, Location, Object, ObjectOrder, Objects, Orientation,
-    Parallax, Picture, Style, Tile,
+    Art, CellRect, Cells, Code, Color, Content, Definitions, Diagnostic, Geometry, ImageId,
+    ImageLayer, KeyMaker, Layer, LevelHeader, Located, Location, Object, ObjectOrder, Objects,
+    Orientation, Parallax, Picture, Style, Tile,
 };
 
 use super::{
@@ -35,6 +35,12 @@ struct Output {
     diagnostics: Vec<Diagnostic>,
     layer_keys: KeyMaker,
     object_keys: KeyMaker,
+}
+
+pub(super) fn blank_cells(map: &LevelHeader) -> Cells {
+    let endless = CellRect::default().grown(crate::limits::COORDINATE as i32);
+    let area = if map.infinite { endless } else { map.cells };
+    Cells { area, tile_anchor: Vec2::Y, ..Cells::default() }
 }
 
 impl Reader<'_> {
@@ -81,6 +87,7 @@ impl Reader<'_> {
             class: parsed.user_type.clone(),
             group: group.map(|group| group.key.clone()),
             style: group.map_or(style, |group| style.inside(group.style)),
+            locked: note.locked || group.is_some_and(|group| group.locked),
             properties: self.types.completed(&parsed.user_type, note.properties.clone()),
             ..Layer::new(key, &parsed.name, geometry, Content::Group, note.source.clone())
         };
@@ -138,7 +145,7 @@ impl Reader<'_> {
         data: Option<&CellData>,
         out: &mut Output,
     ) -> Result<(), Diagnostic> {
-        let mut cells = Cells { tile_anchor: Vec2::Y, ..Cells::default() };
+        let mut cells = blank_cells(self.header);
         let (mut bad, mut recent, mut tiles) = (BadTiles::default(), Range::default(), Vec::new());
         for (block, encoding) in
             data.iter().flat_map(|data| data.blocks.iter().map(|block| (block, data.encoding)))
@@ -170,6 +177,9 @@ impl Reader<'_> {
             layer.first_row_line = cell_data::first_row_line(block);
         }
         out.diagnostics.extend(bad.report(&self.header.name, layer));
+        if layer.properties.contains_key(Layer::PIECES_MARK) {
+            cells.pieces.main = std::mem::take(&mut cells.tiles);
+        }
         layer.content = Content::Cells(cells);
         Ok(())
     }

@@ -2,8 +2,8 @@ use std::path::{Path, PathBuf};
 
 use glam::{IVec2, UVec2};
 use tilewright_level::{
-    CellRect, Code, Diagnostic, Geometry, Key, Layer, Level, LevelHeader, Located, Orientation,
-    RenderOrder, Source, Stagger,
+    CellRect, Code, Diagnostic, Key, Layer, Level, LevelHeader, Located, Orientation, RenderOrder,
+    Source, Stagger,
 };
 
 use super::{
@@ -18,10 +18,7 @@ use super::{
 };
 use crate::{Files, importer::Importer, limits, text};
 
-/// An infinite map's size counts in the editor's own chunks.
-const EDITOR_CHUNK: i32 = 16;
-
-pub(super) fn name_of(map: &Path) -> String {
+pub(crate) fn name_of(map: &Path) -> String {
     map.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
@@ -63,11 +60,11 @@ pub(super) async fn read(
         parallax_origin: -glam::Vec2::new(map.parallax_origin_x, map.parallax_origin_y),
     };
     let layers = reader.read(&map, &mut importer.diagnostics)?;
-    if map.infinite() {
-        header.cells = painted(&layers);
+    if header.infinite {
+        header.cells = CellRect::default();
+        header.grow_around(painted(&layers));
     }
-    let geometry = Geometry { orientation: header.orientation, ..Geometry::new(header.cell_size) };
-    header.bounds = geometry.pixels_of(header.cells);
+    header.set_cells(header.cells);
     Ok(Level { header, layers, definitions })
 }
 
@@ -103,6 +100,7 @@ fn header(map: &tiled::Map, document: &Document, types: &Types) -> Result<LevelH
     let name = name_of(&source.file);
     Ok(LevelHeader {
         cells: CellRect::new(IVec2::ZERO, size.as_ivec2()),
+        infinite: map.infinite(),
         orientation: orientation(map, cell_size, source)?,
         render_order: RenderOrder {
             leftwards: matches!(
@@ -153,10 +151,8 @@ fn orientation(
 }
 
 fn painted(layers: &[Layer]) -> CellRect {
-    let cells = layers.iter().filter_map(Layer::cells).flat_map(|cells| cells.tiles.iter());
-    let painted = cells.map(|(cell, _)| CellRect::of_cell(cell)).reduce(CellRect::union);
-    painted.map_or(CellRect::of_cell(IVec2::ZERO), |painted| {
-        let chunks = painted.in_blocks_of(EDITOR_CHUNK);
-        CellRect { min: chunks.min * EDITOR_CHUNK, max: chunks.max * EDITOR_CHUNK }
-    })
+    let grids =
+        layers.iter().filter_map(Layer::cells).flat_map(|cells| [&cells.tiles, &cells.pieces.main]);
+    let painted = grids.flat_map(|grid| grid.iter()).map(|(cell, _)| CellRect::of_cell(cell));
+    painted.reduce(CellRect::union).unwrap_or(CellRect::of_cell(IVec2::ZERO))
 }

@@ -5,6 +5,7 @@ use std::{borrow::Cow, path::PathBuf};
 use rustc_hash::FxHashMap;
 use tilewright_level::{CellRect, Geometry, Located, Properties, Source};
 
+use super::terrain::TerrainNotes;
 use crate::importer::ImageUse;
 
 /// The kinds of XML file that Tiled writes.
@@ -30,6 +31,7 @@ impl Root {
 /// In its XML, the `id` of a layer or object, the `source` of an image and the `template` of an
 /// object are places in the lists here, which is how `tiled`'s results find their notes again.
 pub(super) struct Document<'a> {
+    pub root: Root,
     pub xml: Xml,
     pub properties: Properties,
     pub tilesets: Vec<TilesetUse>,
@@ -79,6 +81,7 @@ pub(super) struct InlineTileset {
     pub images: Vec<ImageUse>,
     pub properties: Properties,
     pub grid: Option<Geometry>,
+    pub terrain: TerrainNotes,
     pub tiles: FxHashMap<u32, Located<Properties>>,
 }
 
@@ -86,6 +89,7 @@ pub(super) struct LayerNote<'a> {
     pub id: Option<u32>,
     pub source: Source,
     pub properties: Properties,
+    pub locked: bool,
     pub area: CellRect,
     pub data: Option<CellData<'a>>,
 }

@@ -39,6 +39,7 @@ pub(super) fn prepare<'a>(
         return Err(Diagnostic::new(Code::Syntax, &first.source, message));
     }
     let document = Document {
+        root,
         xml: Xml::new(first.source.clone()),
         properties: Properties::new(),
         tilesets: Vec::new(),
@@ -50,7 +51,6 @@ pub(super) fn prepare<'a>(
     };
     let mut pass = Pass {
         nodes,
-        root,
         types,
         document,
         tileset: None,
@@ -65,7 +65,6 @@ pub(super) fn prepare<'a>(
 struct Pass<'a, 't> {
     nodes: Nodes<'a>,
     types: &'t Types,
-    root: Root,
     document: Document<'a>,
     /// The tileset that the pass is inside.
     tileset: Option<InlineTileset>,
@@ -82,8 +81,10 @@ impl<'a> Pass<'a, '_> {
                 self.lift_tileset(element, parent)?
             }
             ("layer", "data") => self.lift_cells(&element)?,
-            // Nothing reads these, and `tiled` rejects their older forms.
-            (_, "wangsets" | "terraintypes") => _ = self.nodes.finish()?,
+            (_, "wangsets" | "terraintypes" | "transformations") => match &mut self.tileset {
+                Some(tileset) => tileset.terrain.read(&element, &mut self.nodes)?,
+                None => _ = self.nodes.finish()?,
+            },
             ("tileset", "grid") => self.lift_grid(&element)?,
             (_, "image") => self.lift_image(element)?,
             ("", "map") => {
@@ -101,6 +102,9 @@ impl<'a> Pass<'a, '_> {
             ("tileset", "tile") => {
                 let value = self.copy(&element)?;
                 if let (Some(tileset), Some(id)) = (&mut self.tileset, element.number("id")?) {
+                    if let Some(corners) = element.get("terrain") {
+                        tileset.terrain.note_tile(id, corners);
+                    }
                     tileset.tiles.insert(id, Located { value, source: element.source });
                 }
             }
@@ -161,6 +165,7 @@ impl<'a> Pass<'a, '_> {
             images: Vec::new(),
             properties: Properties::new(),
             grid: None,
+            terrain: Default::default(),
             tiles: FxHashMap::default(),
         });
         let properties = self.copy(&element)?;
@@ -237,6 +242,7 @@ impl<'a> Pass<'a, '_> {
             id,
             source: element.source.clone(),
             properties: Properties::new(),
+            locked: element.flag("locked"),
             area,
             data: None,
         });
@@ -254,8 +260,9 @@ impl<'a> Pass<'a, '_> {
             element.set("type", class);
         }
         // Only a map's objects have templates. A template of itself would overflow the stack.
-        let path =
-            element.take("template").filter(|_| self.root == Root::Map && self.tileset.is_none());
+        let path = element
+            .take("template")
+            .filter(|_| self.document.root == Root::Map && self.tileset.is_none());
         let template = path.map(|path| {
             let (path, templates) = (reference(&path, element), &mut self.document.templates);
             *self.template_places.entry(path.value.clone()).or_insert_with(|| {

@@ -76,6 +76,17 @@ impl Reader<'_, '_> {
     }
 }
 
+/// The values of a property, in any letter case.
+pub(super) fn named<'a>(
+    properties: &'a Properties,
+    name: &'a str,
+) -> impl Iterator<Item = &'a Value> {
+    properties
+        .iter()
+        .filter(move |(key, _)| key.trim().eq_ignore_ascii_case(name))
+        .map(|(_, value)| value)
+}
+
 pub(super) fn color(color: tiled::Color) -> Color {
     Color { red: color.red, green: color.green, blue: color.blue, alpha: color.alpha }
 }

@@ -12,11 +12,12 @@ use super::{
     gids::{Gids, Range},
     notes::{Document, InlineTileset, ObjectNote, Root, TilesetBody},
     objects, parse, prepare,
+    properties::named,
     types::Types,
 };
 use crate::{
     Files,
-    bad_tiles::{bad_tile, no_such_tile},
+    bad_tiles::bad_tile,
     importer::{ImageUse, Importer},
     limits, text,
 };
@@ -27,7 +28,6 @@ pub(super) struct Tilesets<'t> {
     files: FxHashMap<PathBuf, Parsed>,
     /// Places in the current map's definitions.
     by_path: FxHashMap<PathBuf, usize>,
-    keys: KeyMaker,
 }
 
 /// A tileset with the images that it uses, and the ids that it knows them by.
@@ -45,32 +45,18 @@ impl Parsed {
             let old = std::mem::replace(id, importer.image(image).await);
             moved.extend((old != *id).then_some((old, *id)));
         }
-        let tileset = &mut copy.tileset.value;
-        let renumber = |id: &mut ImageId| *id = moved.get(id).copied().unwrap_or(*id);
-        match &mut tileset.sheet {
-            Some(sheet) => sheet.image.iter_mut().for_each(renumber),
-            None if moved.is_empty() => {}
-            None => Arc::make_mut(&mut tileset.tiles)
-                .values_mut()
-                .flat_map(|tile| &mut tile.value.picture)
-                .for_each(|picture| renumber(&mut picture.image)),
-        }
+        copy.tileset.value.renumber_images(|id| moved.get(&id).copied().unwrap_or(id));
         copy
     }
 }
 
 impl<'t> Tilesets<'t> {
     pub(super) fn new(types: &'t Types) -> Self {
-        Self {
-            types,
-            files: FxHashMap::default(),
-            by_path: FxHashMap::default(),
-            keys: KeyMaker::default(),
-        }
+        Self { types, files: FxHashMap::default(), by_path: FxHashMap::default() }
     }
 
     pub(super) fn start_map(&mut self) {
-        (self.by_path, self.keys) = Default::default();
+        self.by_path.clear();
     }
 
     /// Loads the tilesets of a map or template. One that fails is reported and left blank.
@@ -79,62 +65,63 @@ impl<'t> Tilesets<'t> {
         importer: &mut Importer<'_, impl Files>,
         document: &Document<'_>,
     ) -> Result<Gids, Diagnostic> {
-        let mut ranges = Vec::new();
+        let (mut ranges, listed_by_map) = (Vec::new(), document.root == Root::Map);
         for used in &document.tilesets {
             let index = match &used.body {
                 TilesetBody::Inline(inline) => {
                     let tileset = convert(importer, inline, &document.objects, self.types).await;
-                    self.add(importer, tileset, &inline.xml.root)?
+                    add(importer, tileset, &inline.xml.root)?
                 }
                 TilesetBody::BuiltIn(source) => {
                     let tileset =
                         read_text(importer, include_str!("automap_tiles.tsx"), source, self.types)
                             .await;
-                    self.add(importer, tileset, source)?
+                    add(importer, tileset, source)?
                 }
-                TilesetBody::External(path) => match self.by_path.get(&path.value) {
-                    Some(&index) => index,
-                    None => {
-                        let tileset = match self.files.get(&path.value) {
-                            Some(known) => Ok(known.reuse(importer).await),
-                            None => read_file(importer, path, self.types).await,
-                        };
-                        self.files.extend(
-                            tileset.iter().map(|parsed| (path.value.clone(), parsed.clone())),
-                        );
-                        let index = self.add(importer, tileset, &path.source)?;
-                        self.by_path.insert(path.value.clone(), index);
-                        index
-                    }
-                },
+                TilesetBody::External(path) => self.load_file(importer, path).await?,
             };
-            let tileset = &importer.definitions.tilesets[index];
+            let tileset = &mut importer.definitions.tilesets[index].value;
+            if listed_by_map {
+                tileset.first_gid.get_or_insert(used.first_gid);
+            }
             let dense = if tileset.sheet.is_some() { tileset.tile_count() } else { 0 };
             ranges.push(Range { first_gid: used.first_gid, tileset: index, dense });
         }
         Ok(Gids::new(ranges))
     }
 
-    fn add(
+    /// The place of a tileset file in the current map's definitions.
+    pub(super) async fn load_file(
         &mut self,
         importer: &mut Importer<'_, impl Files>,
-        tileset: Result<Parsed, Diagnostic>,
-        source: &Source,
+        path: &Located<PathBuf>,
     ) -> Result<usize, Diagnostic> {
-        let blank = || Located {
-            value: Tileset { unreadable: true, ..Tileset::default() },
-            source: source.clone(),
-        };
-        let mut tileset = importer.keep(tileset).map_or_else(blank, |parsed| parsed.tileset);
-        importer.definitions.lacks_roles |= tileset.unreadable;
-        tileset.value.key = self.keys.next(&tileset.name);
-        let tilesets = &mut importer.definitions.tilesets;
-        if tilesets.len() == Tile::MAX_TILESETS {
-            return Err(limits::exceeded(source, "the number of tilesets", Tile::MAX_TILESETS));
+        if let Some(&index) = self.by_path.get(&path.value) {
+            return Ok(index);
         }
-        tilesets.push(tileset);
-        Ok(tilesets.len() - 1)
+        let tileset = match self.files.get(&path.value) {
+            Some(known) => Ok(known.reuse(importer).await),
+            None => read_file(importer, path, self.types).await,
+        };
+        self.files.extend(tileset.iter().map(|parsed| (path.value.clone(), parsed.clone())));
+        let index = add(importer, tileset, &path.source)?;
+        importer.definitions.tilesets[index].value.external = true;
+        self.by_path.insert(path.value.clone(), index);
+        Ok(index)
     }
+}
+
+fn add(
+    importer: &mut Importer<'_, impl Files>,
+    tileset: Result<Parsed, Diagnostic>,
+    source: &Source,
+) -> Result<usize, Diagnostic> {
+    let blank = || Located {
+        value: Tileset { unreadable: true, ..Tileset::default() },
+        source: source.clone(),
+    };
+    let tileset = importer.keep(tileset).map_or_else(blank, |parsed| parsed.tileset);
+    importer.add_tileset(tileset)
 }
 
 async fn read_file(
@@ -190,6 +177,7 @@ async fn convert(
         fills_cell: parsed.tile_render_size == tiled::TileRenderSize::Grid,
         keeps_proportions: parsed.fill_mode == tiled::FillMode::PreserveAspectFit,
         shape_grid: inline.grid,
+        terrain_sets: inline.terrain.sets().collect(),
         markers,
         properties,
         ..Tileset::default()
@@ -227,7 +215,7 @@ async fn convert(
                 (&tile.source).into(),
                 format!(
                     "a frame of this animation is missing: {}",
-                    no_such_tile(frame.tile, &tileset)
+                    tileset.describe_missing(frame.tile)
                 ),
             ));
         }
@@ -261,6 +249,11 @@ fn tile_info(
     TileInfo {
         class: tile.user_type.clone(),
         roles: roles.filter(|name| !name.trim().is_empty()).map(Role::new).collect(),
+        names: named(&properties, "name")
+            .filter_map(
+                |value| if let Value::String(name) = value { Some(Role::new(name)) } else { None },
+            )
+            .collect(),
         picture: image.zip(tile.image_rect).map(|((image, whole), part)| {
             let corner = IVec2::new(part.x, part.y).max(IVec2::ZERO).as_uvec2();
             let size = IVec2::new(part.width, part.height);
@@ -281,13 +274,6 @@ fn tile_info(
             .collect(),
         properties,
     }
-}
-
-fn named<'a>(properties: &'a Properties, name: &'a str) -> impl Iterator<Item = &'a Value> {
-    properties
-        .iter()
-        .filter(move |(key, _)| key.trim().eq_ignore_ascii_case(name))
-        .map(|(_, value)| value)
 }
 
 fn is_false(value: &Value) -> bool {

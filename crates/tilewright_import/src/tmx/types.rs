@@ -12,10 +12,12 @@ use super::{
     json::Translator,
     properties::{self, inherit},
 };
-use crate::{Files, importer::Importer, json::parse, limits, text};
+use crate::{Files, importer::Importer, json::parse, limits, paths::resolve, text};
 
 #[derive(Default)]
 pub(super) struct Types {
+    /// The rules for maps that have no `rules.txt` beside them.
+    pub automapping_rules: Option<Located<PathBuf>>,
     enums: FxHashMap<String, Enum>,
     members: FxHashMap<String, Vec<Member>>,
     /// As written: a member of another class holds only what differs from that class.
@@ -41,6 +43,7 @@ struct Member {
 struct Project<'a> {
     #[serde(borrow, default)]
     property_types: Vec<Definition<'a>>,
+    automapping_rules_file: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -76,7 +79,11 @@ impl Types {
     fn parse(text: &str, file: &Source) -> Result<Self, Diagnostic> {
         let mut lines = text::Lines::new(text, file);
         let (mut types, mut classes) = (Self::default(), Vec::new());
-        for definition in parse::<Project>(text, &mut lines)?.property_types {
+        let project: Project = parse(text, &mut lines)?;
+        let rules = project.automapping_rules_file.filter(|path| !path.is_empty());
+        types.automapping_rules =
+            rules.map(|path| Located { value: resolve(&file.file, &path), source: file.clone() });
+        for definition in project.property_types {
             match definition.members {
                 Some(members) => {
                     types

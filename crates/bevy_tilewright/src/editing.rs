@@ -1,0 +1,92 @@
+//! A game's own changes to a level.
+
+use bevy::prelude::*;
+use tilewright_level::{AutotileRule, CellRect, Patch};
+use tilewright_rules::{Cell, EditError, Edits, Paint, WhichLayer};
+
+use crate::{SpawnedLevel, TilewrightSystems, local_to_pixel, spawned::LevelChanged};
+
+pub(super) fn plugin(app: &mut App) {
+    // Also before a reload, which can renumber the layers that a waiting patch names.
+    app.add_systems(PreUpdate, announce_edits.before(TilewrightSystems::Load))
+        .add_systems(PostUpdate, announce_edits.before(TilewrightSystems::Draw));
+}
+
+/// Fires in `PostUpdate` of a frame in which the game changed a level, once for all its edits and
+/// before they are drawn. It does not fire for edits that changed nothing.
+#[derive(EntityEvent, Clone, Debug)]
+pub struct LevelEdited {
+    /// The [`LevelRoot`](crate::LevelRoot).
+    pub entity: Entity,
+    /// What changed, with all that the rules changed in turn.
+    pub patch: Patch,
+}
+
+/// The level's data and paths change at once, and its picture in the same frame. The methods are
+/// those of [`LiveLevel`](tilewright_rules::LiveLevel).
+impl SpawnedLevel {
+    /// One cell, or `None` outside the map.
+    pub fn cell<'n>(&self, layer: impl Into<WhichLayer<'n>>, cell: IVec2) -> Option<Cell<'_>> {
+        self.live.cell(layer, cell)
+    }
+
+    /// The cell under a point of the world, or `None` outside the map. `place` is its entity's.
+    pub fn cell_under<'n>(
+        &self,
+        layer: impl Into<WhichLayer<'n>>,
+        place: &GlobalTransform,
+        point: Vec2,
+    ) -> Option<Cell<'_>> {
+        let index = layer.into().find(self.level())?;
+        let local = place.affine().inverse().transform_point3(point.extend(0.0)).truncate();
+        self.cell(index, self.level().layers[index].geometry.cell_at(local_to_pixel(local)))
+    }
+
+    /// Paints one cell. Outside the map, nothing happens.
+    pub fn set<'n>(
+        &mut self,
+        layer: impl Into<WhichLayer<'n>>,
+        cell: IVec2,
+        paint: &Paint,
+    ) -> Result<(), EditError> {
+        self.live.set(layer, cell, paint).map(|patch| self.pending.merge(patch))
+    }
+
+    /// Paints the part of a block that lies in the map.
+    pub fn fill<'n>(
+        &mut self,
+        layer: impl Into<WhichLayer<'n>>,
+        area: CellRect,
+        paint: &Paint,
+    ) -> Result<(), EditError> {
+        self.live.fill(layer, area, paint).map(|patch| self.pending.merge(patch))
+    }
+
+    /// Runs Tiled's AutoMapping rules wherever they touch a block, or on the whole level.
+    pub fn automap(&mut self, area: Option<CellRect>, seed: u64) -> Result<(), EditError> {
+        self.live.automap(area, seed).map(|patch| self.pending.merge(patch))
+    }
+
+    /// Gives the level neighbour rules from code, which come before those of `tilewright.toml`.
+    pub fn set_rules(&mut self, rules: Vec<AutotileRule>) -> Result<(), EditError> {
+        self.live.set_rules(rules).map(|patch| self.pending.merge(patch))
+    }
+
+    /// What the game has changed, to be saved.
+    pub fn edits(&self) -> Edits {
+        self.live.edits()
+    }
+
+    /// Makes these the level's only edits. `Edits::default()` undoes them all.
+    pub fn restore(&mut self, edits: &Edits) {
+        self.pending.merge(self.live.restore(edits));
+    }
+}
+
+fn announce_edits(mut commands: Commands, mut levels: Query<(Entity, &mut SpawnedLevel)>) {
+    for (entity, mut level) in levels.iter_mut().filter(|(_, level)| !level.pending.is_empty()) {
+        let patch = std::mem::take(&mut level.bypass_change_detection().pending);
+        commands.trigger(LevelChanged { entity, patch: Some(patch.clone()) });
+        commands.trigger(LevelEdited { entity, patch });
+    }
+}

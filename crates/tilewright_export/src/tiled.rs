@@ -1,0 +1,34 @@
+//! Tiled's maps. What has to change is planned once, and then written as XML or as JSON.
+
+mod cell_data;
+mod element;
+mod in_json;
+mod in_xml;
+mod parts;
+mod plan;
+mod text_map;
+
+use std::path::PathBuf;
+
+pub(crate) use self::text_map::from_text;
+use crate::{Change, ExportError, relocation::Relocation};
+
+/// The attributes of a layer that the layers of its pieces share.
+const SHARED_STYLE: [&str; 6] =
+    ["opacity", "visible", "tintcolor", "parallaxx", "parallaxy", "mode"];
+
+pub(crate) fn rewrite(
+    text: &str,
+    change: Change,
+    relocation: &Relocation,
+    companions: &mut Vec<(PathBuf, Vec<u8>)>,
+) -> Result<String, ExportError> {
+    let mut parts = parts::Parts::new(change.after, relocation, companions);
+    if text.trim_start().starts_with('{') {
+        relocation.expect_extension(&["tmj", "json"])?;
+        in_json::rewrite(text, change, &mut parts)
+    } else {
+        relocation.expect_extension(&["tmx", "xml"])?;
+        in_xml::rewrite(text, change, &mut parts)
+    }
+}

@@ -1,0 +1,139 @@
+//! Text maps: one character a cell.
+
+mod built_in;
+mod document;
+
+use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
+
+use glam::{IVec2, UVec2, Vec2};
+use tilewright_level::{
+    CellRect, Cells, Code, Content, Definitions, Diagnostic, Editor, Geometry, IntGrid, Key,
+    KeyMaker, Layer, Legend, LegendEntry, Level, LevelHeader, Located, Location, Marker, PixelRect,
+    Project, Role, Source,
+};
+
+pub(crate) use self::document::looks_like_a_map;
+use self::document::{Document, Section};
+use crate::{Files, Levels, importer::Importer, limits, paths::resolve, text, tmx};
+
+pub(crate) async fn read(
+    importer: &mut Importer<'_, impl Files>,
+    text: &str,
+    file: &Source,
+    levels: Levels<'_>,
+) -> Result<Project, Diagnostic> {
+    let Document { header, sections, size } = Document::parse(text, file)?;
+    let names = names_by_character(header.legend);
+    if !names.contains_key(&'<') {
+        text::refuse_conflict(text, file)?;
+    }
+    let cell_size = header.cell_size.map(|side| limits::tile_side(side, file)).transpose()?;
+    let mut lines = text::Lines::new(text, file);
+    let tilesets: Vec<Located<PathBuf>> = (header.tilesets.iter())
+        .map(|path| Located {
+            value: resolve(&file.file, path.get_ref()),
+            source: lines.at(path.span().start),
+        })
+        .collect();
+    let plain_size = UVec2::splat(cell_size.unwrap_or(built_in::TILE_SIDE));
+    tmx::read_tilesets(importer, &tilesets, plain_size, file).await?;
+    let sheets = importer.definitions.tilesets.iter().filter(|tileset| tileset.sheet.is_some());
+    let first_size = sheets.map(|tileset| tileset.tile_size).next();
+    let cell_size = first_size.filter(|_| cell_size.is_none()).unwrap_or(plain_size);
+
+    let own_tilesets = importer.definitions.tilesets.len();
+    let art = built_in::add_tilesets(importer, file).await?;
+    let mut definitions = Arc::unwrap_or_clone(importer.finish_definitions());
+    let own_rules = definitions.autotile.len();
+    art.apply(&mut definitions)?;
+    let legend = legend(&names, &definitions);
+    built_in::fit_rules(&mut definitions, (own_tilesets, own_rules), &legend, &sections);
+
+    let name = tmx::name_of(&file.file);
+    let bounds = PixelRect::new(Vec2::ZERO, size.as_vec2() * cell_size.as_vec2());
+    let header = LevelHeader {
+        cells: CellRect::new(IVec2::ZERO, size),
+        ..LevelHeader::new(Key::new(&name), &name, bounds, cell_size, file.clone())
+    };
+    let mut keys = KeyMaker::default();
+    let layers = (sections.iter())
+        .map(|section| {
+            layer(section, keys.next(section.name), &header, &legend, &mut importer.diagnostics)
+        })
+        .collect();
+    // An unknown character may have been meant as a path.
+    definitions.lacks_roles |=
+        importer.diagnostics.iter().any(|fault| fault.code == Code::UnknownCharacter);
+    definitions.legends.push(Located { value: legend, source: file.clone() });
+    Ok(levels.project_of(Editor::Text, Level { header, layers, definitions: definitions.into() }))
+}
+
+/// The map's legend, over the default one.
+fn names_by_character(own: BTreeMap<char, document::Names>) -> BTreeMap<char, Vec<Role>> {
+    let markers = ('1'..).zip(Marker::ALL.map(Marker::name));
+    let default = [('#', "wall"), ('.', "floor")].into_iter().chain(markers);
+    let default = default.map(|(symbol, name)| (symbol, vec![Role::new(name)]));
+    default.chain(own.into_iter().map(|(symbol, names)| (symbol, names.into()))).collect()
+}
+
+/// Each name is a role, and the first that finds a tile gives the character its art.
+fn legend(names: &BTreeMap<char, Vec<Role>>, definitions: &Definitions) -> Legend {
+    let entry = |(&symbol, names): (&char, &Vec<Role>)| {
+        let tile = names.iter().find_map(|name| definitions.tile_named(name.name()));
+        (symbol.into(), LegendEntry { roles: names.clone(), tile, ..LegendEntry::default() })
+    };
+    Legend { name: String::new(), bare: false, entries: names.iter().map(entry).collect() }
+}
+
+fn layer(
+    section: &Section,
+    key: Key,
+    header: &LevelHeader,
+    legend: &Legend,
+    faults: &mut Vec<Diagnostic>,
+) -> Layer {
+    let geometry = Geometry::new(header.cell_size);
+    let mut layer = Layer::new(key, section.name, geometry, Content::Group, section.source.clone());
+    layer.first_row_line = Some(section.first_row_line);
+    let mut cells = Cells { area: header.cells, tile_anchor: Vec2::Y, ..Cells::default() };
+    let mut grid = tilewright_level::Grid::default();
+    let mut unknown = BTreeMap::<char, (IVec2, usize)>::new();
+    let (mut values, mut tiles) = (Vec::new(), Vec::new());
+    for (y, row) in (0..).zip(&section.rows) {
+        for (x, symbol) in (0..).zip(row.chars()) {
+            let entry = legend.entries.get(&symbol.into());
+            // A tab has no one width.
+            let blank = symbol.is_whitespace() && !symbol.is_control();
+            if entry.is_none() && !blank {
+                unknown.entry(symbol).or_insert((IVec2::new(x, y), 0)).1 += 1;
+            }
+            values.push(entry.map_or(0, |_| symbol.into()));
+            tiles.push(entry.and_then(|entry| entry.tile));
+        }
+        grid.set_row(IVec2::new(0, y), &values);
+        cells.tiles.set_row(IVec2::new(0, y), &tiles);
+        values.clear();
+        tiles.clear();
+    }
+    let mut unknown = Vec::from_iter(unknown);
+    unknown.sort_by_key(|(_, (cell, _))| (cell.y, cell.x));
+    // A file that is no map at all would have a whole alphabet of them.
+    for (symbol, (cell, count)) in unknown.into_iter().take(5) {
+        let at = Location::of_cell(&header.name, &layer, cell);
+        faults.push(unknown_character(symbol, cell.x + 1, at).first_of(count));
+    }
+    layer.content = Content::Cells(Cells { values: Some(IntGrid { grid, legend: 0 }), ..cells });
+    layer
+}
+
+fn unknown_character(symbol: char, column: i32, at: Location) -> Diagnostic {
+    let (name, help) = match symbol {
+        '\t' => ("the tab".to_owned(), "use spaces, one for each empty cell"),
+        _ => (
+            format!("`{}`", symbol.escape_debug()),
+            "use `#`, `.`, a space or `1` to `8`, or add it to a `[legend]` above a `[layer NAME]` line",
+        ),
+    };
+    let message = format!("{name} in column {column} is not in the legend");
+    Diagnostic::new(Code::UnknownCharacter, at, message).with_help(help)
+}

@@ -1,0 +1,78 @@
+//! Tiled's AutoMapping rules, read with the map that they serve.
+
+mod list;
+mod options;
+mod rule_map;
+mod target;
+
+use std::{path::PathBuf, sync::Arc};
+
+use rustc_hash::FxHashMap;
+use tilewright_level::{Code, Diagnostic, KeyMaker, Level, Located, Source};
+
+use self::target::Target;
+use super::{map, tilesets::Tilesets, types::Types};
+use crate::{Files, Format, config::AutoMapping, importer::Importer, text};
+
+/// The rule maps that have been read, so that the maps of a world share them.
+#[derive(Default)]
+pub(super) struct RuleMapFiles(FxHashMap<PathBuf, Option<Level>>);
+
+impl RuleMapFiles {
+    /// Gives a map its rules, with the tilesets and the empty layers that they write with and to.
+    pub(super) async fn attach(
+        &mut self,
+        importer: &mut Importer<'_, impl Files>,
+        (level, text): (&mut Level, &str),
+        types: &Types,
+        tilesets: &mut Tilesets<'_>,
+    ) {
+        if matches!(importer.config.automap, AutoMapping::Off) {
+            return;
+        }
+        let known_faults = importer.diagnostics.len();
+        // Rule maps have no rules of their own, so no map ever depends on itself.
+        let paths = match Format::is_rule_map(text.as_bytes()) {
+            true => Ok(Vec::new()),
+            false => list::rule_maps_of(importer, &level.header.source, types).await,
+        };
+        let mut whole = paths.is_ok();
+        let (mut rule_maps, mut keys) = (Vec::new(), KeyMaker::default());
+        let mut target = Target::new(level);
+        for path in importer.keep(paths).unwrap_or_default() {
+            if !self.0.contains_key(&path.value) {
+                let read = read(importer, &path, types, tilesets).await;
+                self.0.insert(path.value.clone(), importer.keep(read));
+            }
+            let key = keys.next(&map::name_of(&path));
+            let rules = self.0[&path.value].as_ref();
+            let converted = rules.map(|rules| rule_map::convert(key, rules, &mut target));
+            match converted.and_then(|converted| importer.keep(converted)) {
+                Some(converted) => rule_maps.push(converted),
+                None => whole = false,
+            }
+        }
+        for fault in &mut importer.diagnostics[known_faults..] {
+            // A fault in its rules is the map's.
+            fault.location.level = None;
+            whole &= fault.code != Code::TileOutOfRange;
+        }
+        whole &= self.0.values().flatten().all(|rules| !rules.definitions.lacks_roles);
+        Arc::make_mut(&mut level.definitions).rule_maps = whole.then(|| rule_maps.into());
+    }
+}
+
+async fn read(
+    importer: &mut Importer<'_, impl Files>,
+    path: &Located<PathBuf>,
+    types: &Types,
+    tilesets: &mut Tilesets<'_>,
+) -> Result<Level, Diagnostic> {
+    let bytes = importer.read("rule map", path, &path.source).await?;
+    let file = Source::file(&path.value);
+    map::read(importer, &text::decode(&bytes, &file)?, &file, types, tilesets).await
+}
+
+fn bad_rules(at: impl Into<tilewright_level::Location>, message: impl Into<String>) -> Diagnostic {
+    Diagnostic::new(Code::BadRuleMap, at, message)
+}

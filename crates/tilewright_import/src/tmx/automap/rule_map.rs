@@ -1,0 +1,142 @@
+//! Sorts the layers of a rule map by what their names make them.
+
+use tilewright_level::{
+    Art, Border, CellSet, Content, Diagnostic, Flip, Grid, Key, Layer, Level, Location, RuleCell,
+    RuleInput, RuleMap, RuleOutput, Shape, Tile, Value,
+};
+
+use super::{bad_rules, options::Options, target::Target};
+use crate::limits;
+
+pub(super) fn convert(key: Key, rules: &Level, target: &mut Target) -> Result<RuleMap, Diagnostic> {
+    let options = Options(&rules.header.properties);
+    let borders = [
+        ("WrapBorder", Border::Wrap),
+        ("OverflowBorder", Border::Nearest),
+        ("MatchOutsideMap", Border::Empty),
+    ];
+    let radius = options.number("AutomappingRadius").unwrap_or(0.0);
+    let mut map = RuleMap {
+        key,
+        delete_tiles: options.is_on("DeleteTiles"),
+        radius: radius.clamp(0.0, limits::COORDINATE.into()) as i32,
+        border: borders.into_iter().find(|(name, _)| options.is_on(name)).map(|(_, border)| border),
+        options: options.of_rules(),
+        ..RuleMap::default()
+    };
+    for layer in &rules.layers {
+        if matches!(layer.content, Content::Cells(_) | Content::Objects(_)) {
+            add_layer(&mut map, layer, rules, target)?;
+        }
+    }
+    if map.inputs.is_empty() || map.outputs.is_empty() {
+        let message = "a rule map needs an `input_NAME` layer and an `output_NAME` layer";
+        return Err(bad_rules(&rules.header.source, message));
+    }
+    map.in_order = options.flag("MatchInOrder").unwrap_or(map.input_region.is_some());
+    Ok(map)
+}
+
+fn add_layer(
+    map: &mut RuleMap,
+    layer: &Layer,
+    rules: &Level,
+    target: &mut Target,
+) -> Result<(), Diagnostic> {
+    let fault = |message| bad_rules(Location::of_layer(&rules.header.name, layer), message);
+    let tiles =
+        || layer.cells().map(|cells| &cells.tiles).ok_or(fault("this has to be a tile layer"));
+    let (lower, options) = (layer.name.to_ascii_lowercase(), Options(&layer.properties));
+    if lower.starts_with("//") {
+        return Ok(());
+    }
+    if lower.starts_with("regions") {
+        let marked: CellSet = tiles()?.iter().map(|(cell, _)| cell).collect();
+        for (side, region) in [("input", &mut map.input_region), ("output", &mut map.output_region)]
+        {
+            if lower == "regions" || lower.ends_with(side) {
+                region.get_or_insert_default().insert_all(&marked);
+            }
+        }
+        return Ok(());
+    }
+    if lower == "rule_options" {
+        let plain = layer.objects().iter().filter(|object| {
+            object.shape == Shape::Rectangle && object.art.is_none() && object.rotation == 0.0
+        });
+        map.option_areas.extend(
+            plain.map(|area| (area.cells(layer.geometry), Options(&area.properties).of_rules())),
+        );
+        return Ok(());
+    }
+    let (head, name) = layer.name.split_once('_').ok_or_else(|| {
+        fault("the layer's name lacks the `_` of `input_NAME` or `output_NAME`")
+            .with_help("start its name with `//` if it is no part of the rules")
+    })?;
+    let kind = ["inputnot", "input", "output"].into_iter().find(|kind| lower.starts_with(kind));
+    // As in Tiled, other layers are passed over.
+    let Some(kind) = kind else { return Ok(()) };
+    let index = head[kind.len()..].to_owned();
+    if kind != "output" {
+        let [horizontal, vertical, diagonal, hex_turn] = [
+            "IgnoreHorizontalFlip",
+            "IgnoreVerticalFlip",
+            "IgnoreDiagonalFlip",
+            "IgnoreHexRotate120",
+        ]
+        .map(|name| options.is_on(name));
+        map.inputs.push(RuleInput {
+            target: name.to_owned(),
+            index,
+            negated: kind == "inputnot",
+            auto_empty: options.is_on("AutoEmpty") || options.is_on("StrictEmpty"),
+            ignored_flips: Flip { horizontal, vertical, diagonal, hex_turn },
+            cells: rule_cells(tiles()?, rules, target)?,
+        });
+        return Ok(());
+    }
+    let mut objects = Vec::new();
+    for mut object in layer.objects().iter().cloned() {
+        if let Some(Art::Tile(tile)) = &mut object.value.art {
+            *tile = target.adopt(*tile, &rules.definitions)?;
+        }
+        objects.push((object.cells(layer.geometry), object));
+    }
+    let mut properties = layer.properties.clone();
+    properties.retain(|name, _| !name.eq_ignore_ascii_case("Probability"));
+    map.outputs.push(RuleOutput {
+        key: layer.key.clone(),
+        target: target.layer_like(layer, name),
+        index,
+        probability: options.number("Probability"),
+        properties,
+        cells: tiles().map_or(Ok(Grid::default()), |tiles| rule_cells(tiles, rules, target))?,
+        objects,
+    });
+    Ok(())
+}
+
+fn rule_cells(
+    tiles: &Grid<Option<Tile>>,
+    rules: &Level,
+    target: &mut Target,
+) -> Result<Grid<RuleCell>, Diagnostic> {
+    let mut cells = Grid::default();
+    for (cell, tile) in tiles.iter().filter_map(|(cell, tile)| Some((cell, tile?))) {
+        let info = rules.definitions.tile_info(tile);
+        let special = match info.and_then(|info| info.properties.get("MatchType")) {
+            Some(Value::String(kind) | Value::Enum { member: kind, .. }) => kind.as_str(),
+            _ => "",
+        };
+        let meaning = match special {
+            "Empty" => RuleCell::Empty,
+            "NonEmpty" => RuleCell::NonEmpty,
+            "Other" => RuleCell::Other,
+            "Negate" => RuleCell::Negate,
+            "Ignore" => RuleCell::Ignore,
+            _ => RuleCell::Tile(target.adopt(tile, &rules.definitions)?),
+        };
+        cells.set(cell, meaning);
+    }
+    Ok(cells)
+}

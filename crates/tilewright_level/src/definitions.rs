@@ -1,0 +1,93 @@
+use std::{collections::BTreeMap, sync::Arc};
+
+use crate::{
+    AutotileRule, Color, Flip, ImageFile, Located, Picture, Role, RuleMap, Tile, TileInfo, Tileset,
+};
+
+/// The tilesets, images and rules of one or more levels.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Definitions {
+    /// Indexed by [`Tile::tileset`].
+    pub tilesets: Vec<Located<Tileset>>,
+    /// Indexed by [`ImageId`](crate::ImageId). Each is located where it is first used.
+    pub images: Vec<Located<ImageFile>>,
+    /// One for each IntGrid layer, or one for a text map.
+    pub legends: Vec<Located<Legend>>,
+    /// LDtk's enums.
+    pub enums: Vec<Enumeration>,
+    /// The neighbour rules of `tilewright.toml`. For each cell, the first that matches wins.
+    pub autotile: Vec<Located<AutotileRule>>,
+    /// The AutoMapping rules of a Tiled map, in order, if they were asked for and could be read.
+    pub rule_maps: Option<Arc<[RuleMap]>>,
+    /// A file that can give roles could not be read, so cells may have more than are known.
+    pub lacks_roles: bool,
+}
+
+impl Definitions {
+    /// The place of the tileset with this name, which is compared like a [`Role`].
+    pub fn tileset_named(&self, name: &str) -> Option<usize> {
+        let name = Role::new(name);
+        self.tilesets.iter().position(|tileset| Role::new(&tileset.name) == name)
+    }
+
+    /// What the editor says about a tile, if anything.
+    pub fn tile_info(&self, tile: Tile) -> Option<&TileInfo> {
+        Some(&self.tilesets.get(tile.tileset())?.tiles.get(&tile.id())?.value)
+    }
+
+    /// The first tile with this [name](TileInfo::names), or else the first with this role.
+    pub fn tile_named(&self, name: &str) -> Option<Tile> {
+        let name = Role::new(name);
+        self.find_tile(|info| info.names.contains(&name))
+            .or_else(|| self.find_tile(|info| info.roles.contains(&name)))
+    }
+
+    /// The first tile, by tileset and id, of which the editor says what `wanted` accepts.
+    pub fn find_tile(&self, wanted: impl Fn(&TileInfo) -> bool) -> Option<Tile> {
+        self.tilesets.iter().enumerate().find_map(|(index, tileset)| {
+            let mut tiles = tileset.tiles.iter();
+            let (&id, _) = tiles.find(|&(&id, info)| wanted(info) && tileset.contains(id))?;
+            Tile::new(index, id, Flip::NONE)
+        })
+    }
+
+    /// The roles that tilesets and legends declare, with repeats.
+    pub fn roles(&self) -> impl Iterator<Item = &Role> {
+        let tiles = self.tilesets.iter().flat_map(|tileset| tileset.tiles.values());
+        let values = self.legends.iter().flat_map(|legend| legend.entries.values());
+        tiles.flat_map(|tile| &tile.roles).chain(values.flat_map(|entry| &entry.roles))
+    }
+}
+
+/// The meaning of an IntGrid layer's values, or of a text map's characters.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Legend {
+    /// The layer's name.
+    pub name: String,
+    /// Whether the editor shows the values themselves, and not tiles that its rules chose.
+    pub bare: bool,
+    /// By value, which in a text map is the character's code point.
+    pub entries: BTreeMap<u32, LegendEntry>,
+}
+
+/// The meaning of one IntGrid value or character.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct LegendEntry {
+    /// The roles that it gives to a cell.
+    pub roles: Vec<Role>,
+    /// The tile that a text map's character comes with.
+    pub tile: Option<Tile>,
+    /// Its colour in the editor.
+    pub color: Option<Color>,
+    /// What the editor shows instead of the colour.
+    pub picture: Option<Picture>,
+}
+
+/// One of LDtk's enums.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Enumeration {
+    /// Its name.
+    pub name: String,
+    /// The names of its members.
+    pub members: Vec<String>,
+}

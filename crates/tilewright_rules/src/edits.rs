@@ -1,0 +1,160 @@
+//! A game's edits, apart from the level that they were made on.
+
+use glam::IVec2;
+use serde::{Deserialize, Serialize};
+use tilewright_level::{CellSet, Cells, Definitions, Flip, Level, Tile, Tileset};
+
+use crate::{
+    automap::Placements,
+    draft::{Draft, Fill},
+};
+
+/// What a game changed in a level, for a save file. It works with any `serde` format.
+///
+/// It names layers and tilesets by their keys, and notes what each cell held before. So it can be
+/// restored on a later version of the level, where the designer's changes win.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Edits {
+    tilesets: Vec<SavedTileset>,
+    layers: Vec<SavedLayer>,
+    pub(crate) placements: Placements,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct SavedTileset {
+    key: String,
+    /// The name of its image, which finds it again after it is renamed.
+    image: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct SavedLayer {
+    key: String,
+    name: String,
+    /// In reading order.
+    cells: Vec<SavedCell>,
+}
+
+/// Column, row, what the file had there, and what the game put there.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct SavedCell(i32, i32, (u32, Vec<SavedTile>), (u32, Option<SavedTile>));
+
+/// The place in [`Edits::tilesets`], the id and the flip.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+struct SavedTile(u16, u32, u8);
+
+impl SavedTileset {
+    fn of(tileset: &Tileset, definitions: &Definitions) -> Self {
+        let image = tileset.sheet.and_then(|sheet| definitions.images.get(sheet.image?.0));
+        let image = image.and_then(|image| Some(image.path.file_name()?.to_str()?.to_owned()));
+        Self { key: tileset.key.to_string(), image }
+    }
+
+    fn all_of(definitions: &Definitions) -> Vec<Self> {
+        definitions.tilesets.iter().map(|tileset| Self::of(tileset, definitions)).collect()
+    }
+
+    fn place_among(&self, known: &[Self]) -> Option<usize> {
+        let same_image = |other: &Self| other.image.is_some() && other.image == self.image;
+        known
+            .iter()
+            .position(|other| other.key == self.key)
+            .or_else(|| known.iter().position(same_image))
+    }
+}
+
+/// The tiles of a cell that no rule put there.
+fn own_tiles(cells: &Cells, cell: IVec2) -> impl Iterator<Item = Tile> {
+    cells.auto.is_none().then(|| cells.tiles_at(cell)).into_iter().flatten()
+}
+
+impl Edits {
+    /// Whether the level is as its file has it.
+    pub fn is_empty(&self) -> bool {
+        self.layers.is_empty() && self.placements.is_empty()
+    }
+
+    /// Takes the `edited` cells of each layer from `level`.
+    pub(crate) fn between(
+        base: &Level,
+        level: &Level,
+        edited: &[CellSet],
+        placements: Placements,
+    ) -> Self {
+        let save =
+            |tile: Tile| SavedTile(tile.tileset() as u16, tile.id(), tile.flip().bits() as u8);
+        let layers = base.layers.iter().zip(&level.layers).zip(edited);
+        let layers = layers.filter(|(_, edited)| !edited.is_empty()).filter_map(
+            |((base, layer), edited)| {
+                let (was, now) = (base.cells()?, layer.cells()?);
+                let cells = edited.sorted().into_iter().map(|cell| {
+                    let before = (was.value_at(cell), own_tiles(was, cell).map(save).collect());
+                    SavedCell(
+                        cell.x,
+                        cell.y,
+                        before,
+                        (now.value_at(cell), now.tiles.get(cell).map(save)),
+                    )
+                });
+                Some(SavedLayer {
+                    key: layer.key.to_string(),
+                    name: layer.name.clone(),
+                    cells: cells.collect(),
+                })
+            },
+        );
+        let layers: Vec<_> = layers.collect();
+        let tilesets =
+            if layers.is_empty() { Vec::new() } else { SavedTileset::all_of(&level.definitions) };
+        Self { tilesets, layers, placements }
+    }
+
+    /// Writes the cells that the level still has as they were, and whose new content it knows.
+    pub(crate) fn write(&self, draft: &mut Draft) {
+        let definitions = draft.level.definitions.clone();
+        let known =
+            if self.layers.is_empty() { Vec::new() } else { SavedTileset::all_of(&definitions) };
+        let places: Vec<_> = self.tilesets.iter().map(|saved| saved.place_among(&known)).collect();
+        let tile = |&SavedTile(tileset, id, flip): &SavedTile| {
+            let place = (*places.get(usize::from(tileset))?)?;
+            let tile = Tile::new(place, id, Flip::from_bits(flip.into()));
+            tile.filter(|_| definitions.tilesets[place].contains(id))
+        };
+        for saved in &self.layers {
+            let Some(index) = self.find_layer(saved, draft.level) else { continue };
+            for SavedCell(x, y, (old_value, old_tiles), (value, new_tile)) in &saved.cells {
+                let (cell, fill) = (
+                    IVec2::new(*x, *y),
+                    Fill { value: *value, tile: new_tile.as_ref().and_then(tile) },
+                );
+                let applies = draft.level.layers[index].cells().is_some_and(|cells| {
+                    let legend = cells
+                        .values
+                        .as_ref()
+                        .and_then(|values| definitions.legends.get(values.legend));
+                    cells.area.contains(cell)
+                        && cells.value_at(cell) == *old_value
+                        && own_tiles(cells, cell).map(Some).eq(old_tiles.iter().map(tile))
+                        && (*value == 0
+                            || legend.is_some_and(|legend| legend.entries.contains_key(value)))
+                        && (new_tile.is_none() || (fill.tile.is_some() && cells.auto.is_none()))
+                });
+                if applies {
+                    draft.put(index, cell, fill);
+                    draft.touch(index, cell);
+                }
+            }
+        }
+    }
+
+    /// By its key, or else by its name, as for a layer that was deleted and made anew.
+    fn find_layer(&self, saved: &SavedLayer, level: &Level) -> Option<usize> {
+        let keys = || level.layers.iter().map(|layer| layer.key.to_string());
+        keys().position(|key| key == saved.key).or_else(|| {
+            let unclaimed = |key: &String| self.layers.iter().all(|other| other.key != *key);
+            keys()
+                .zip(&level.layers)
+                .position(|(key, layer)| layer.name == saved.name && unclaimed(&key))
+        })
+    }
+}
