@@ -2,6 +2,7 @@
 
 mod features;
 mod field;
+mod ldtk_rules;
 mod pictures;
 mod sketch;
 mod surroundings;
@@ -10,9 +11,12 @@ use std::{path::Path, sync::Arc};
 
 pub use features::{Feature, feature_levels};
 pub use field::{field_ldtk, field_tmx};
+pub use ldtk_rules::{ldtk_rule, ldtk_schema_fault, ldtk_with_rules, read_json, repeated_level};
 pub use pictures::mismatch;
-pub use sketch::{ROAD_RULES, files_of, sheet_png, sketch_tmx, tile_color};
-pub use surroundings::{corpus, corpus_levels, example_copy, example_levels, skip, tiled_program};
+pub use sketch::{ROAD_RULES, files_of, named_sketch, sheet_png, sketch_tmx, tile_color};
+pub use surroundings::{
+    corpus, corpus_levels, dig_levels, example_copy, example_levels, skip, tiled_program,
+};
 use tilewright_draw::Decoder;
 use tilewright_import::{Files, Import, block_on};
 use tilewright_level::Level;
@@ -53,5 +57,5 @@ pub fn summary(read: &Import) -> Vec<String> {
 
 /// Compiles the code in the docs.
 #[cfg(doctest)]
-#[doc = concat!(include_str!("../../README.md"), include_str!("../../docs/plugin.md"))]
+#[doc = concat!(include_str!("../../README.md"), include_str!("../../docs/plugin.md"), include_str!("../../docs/edits.md"))]
 struct Docs;

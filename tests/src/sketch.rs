@@ -85,3 +85,12 @@ pub fn sketch_tmx(layers: &[&str]) -> String {
     }
     tmx + "</map>\n"
 }
+
+/// As [`sketch_tmx`], with a name for each layer, and more XML after the last.
+pub fn named_sketch(layers: &[(&str, &str)], more: &str) -> String {
+    let mut tmx = sketch_tmx(&layers.iter().map(|&(_, rows)| rows).collect::<Vec<_>>());
+    for (index, (name, _)) in layers.iter().enumerate() {
+        tmx = tmx.replace(&format!("\"l{index}\""), &format!("\"{name}\""));
+    }
+    tmx.replace("</map>", &format!("{more}</map>"))
+}

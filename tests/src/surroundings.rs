@@ -19,6 +19,11 @@ pub fn example_levels() -> PathBuf {
     workspace().join("example_levels")
 }
 
+/// The levels of the `dig` example.
+pub fn dig_levels() -> PathBuf {
+    workspace().join("crates/tilewright_play/examples/dig/assets")
+}
+
 /// A copy of the example, to edit.
 pub fn example_copy() -> TempDir {
     let folder = TempDir::new().unwrap();

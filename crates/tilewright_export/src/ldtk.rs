@@ -145,9 +145,9 @@ fn auto_tiles(level: &Level, layer: &Layer, cells: &Cells, auto: &AutoLayer) -> 
         let src =
             level.definitions.tilesets[tile.tileset()].corner_of(tile.id()).unwrap_or_default();
         let flips = u8::from(tile.flip().horizontal) + 2 * u8::from(tile.flip().vertical);
-        let rule = auto.rule_of(loose.order).map_or(0, |rule| rule.uid);
-        let (id, number, alpha) =
-            (tile.id(), origin.x + origin.y * i64::from(cells.area.max.x), loose.opacity);
+        let (rule, alpha) =
+            auto.rule_of(loose.order).map_or((0, 1.0), |rule| (rule.uid, rule.opacity));
+        let (id, number) = (tile.id(), origin.x + origin.y * i64::from(cells.area.max.x));
         format!(
             r#"{{ "px": [{},{}], "src": [{},{}], "f": {flips}, "t": {id}, "d": [{rule},{number}], "a": {alpha} }}"#,
             px.x, px.y, src.x, src.y

@@ -44,6 +44,16 @@ fn mistakes_name_their_line() {
         (ROAD_RULES.replace("cross = 21", "cross = 99"), "bad-config tilewright.toml:2"),
         (ROAD_RULES.replace(", cross = 21", ""), "bad-config tilewright.toml:5"),
         (ROAD_RULES.replace(", 47]", "]"), "bad-config tilewright.toml:7"),
+        (ROAD_RULES.replace("edges", "tile = 1\nedges"), "bad-config tilewright.toml:7"),
+        (ROAD_RULES.replace("edges", "rotate = true\nedges"), "bad-config tilewright.toml:7"),
+        (ROAD_RULES.replace("[32,", "['32',"), "bad-config tilewright.toml:10"),
+        (
+            ROAD_RULES.replace("[32,", "[[{ tile = 1, weight = -1 }],"),
+            "bad-config tilewright.toml:7",
+        ),
+        (ROAD_RULES.replace("edges", "pattern = '##'\ntile"), "bad-config tilewright.toml:7"),
+        (ROAD_RULES.replace("edges", "pattern = 'x'\ntile"), "bad-config tilewright.toml:7"),
+        (ROAD_RULES.replace("edges", "pattern = '.'\ntile"), "bad-config tilewright.toml:7"),
         (ROAD_RULES.replace("sheet", "shet"), "autotile-no-tileset level.tmx:4 l0 (1,0)"),
     ] {
         assert_eq!(

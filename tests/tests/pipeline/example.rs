@@ -1,9 +1,9 @@
-use std::fs;
-
 use tilewright_import::Disk;
 use tilewright_level::IVec2;
 use tilewright_rules::Paths;
-use tilewright_tests::{check, corpus, example_levels, first_level, tiled_program};
+use tilewright_tests::{
+    check, corpus, example_levels, first_level, ldtk_schema_fault, read_json, tiled_program,
+};
 
 type Leg = (&'static str, i32, i32);
 
@@ -73,18 +73,10 @@ fn both_files_give_the_routes_worked_out_on_paper() {
 #[test]
 fn the_ldtk_file_fits_ldtks_schema() {
     let Some(corpus) = corpus() else { return };
-    let json = |path: std::path::PathBuf| {
-        serde_json::from_slice::<serde_json::Value>(&fs::read(path).unwrap()).unwrap()
-    };
-    let (mut compiler, mut schemas) = (boon::Compiler::new(), boon::Schemas::new());
-    compiler.add_resource("urn:ldtk", json(corpus.join("ldtk/docs/JSON_SCHEMA.json"))).unwrap();
-    let schema = compiler.compile("urn:ldtk", &mut schemas).unwrap();
-    let mut project = json(example_levels().join("meadow.ldtk"));
-    if let Err(error) = schemas.validate(&project, schema) {
-        panic!("{error:#}");
-    }
+    let mut project = read_json(example_levels().join("meadow.ldtk"));
+    assert_eq!(ldtk_schema_fault(&corpus, &project), None);
     project["levels"][0]["pxWid"].take();
-    assert!(schemas.validate(&project, schema).is_err(), "the schema accepts anything");
+    assert!(ldtk_schema_fault(&corpus, &project).is_some(), "the schema accepts anything");
 }
 
 #[test]

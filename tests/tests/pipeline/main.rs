@@ -1,15 +1,20 @@
 //! From files to routes and draw lists, without Bevy.
 
-mod autotile;
+mod auto_layers;
+mod automap;
 mod bad_files;
 mod config;
 mod corpus;
 mod drawing;
+mod edits;
 mod example;
 mod ldtk;
 mod ldtk_pictures;
+mod neighbour_rules;
 mod path_checks;
 mod paths;
+mod terrain;
+mod text_maps;
 mod tiled_json;
 mod tiled_projects;
 mod tmx;

@@ -1,5 +1,6 @@
 //! The plugin in a running app. Only `pictures` needs a GPU.
 
+mod editing;
 mod enemies;
 mod game;
 mod hot_reload;

@@ -63,7 +63,7 @@ struct Rule {
     tile_random_x_max: i32,
     tile_random_y_min: i32,
     tile_random_y_max: i32,
-    alpha: Option<f32>,
+    alpha: Option<f64>,
     break_on_match: bool,
 }
 

@@ -58,10 +58,14 @@ fn layer_name(line: &str) -> Option<&str> {
     word.eq_ignore_ascii_case("layer").then(|| name.trim())
 }
 
+fn is_default(symbol: char) -> bool {
+    matches!(symbol, '#' | '.' | '1'..='8')
+}
+
 /// Whether a `.txt` file is meant as a map, even one with typing errors in it.
 pub(crate) fn looks_like_a_map(text: &str) -> bool {
     let marks = || text.chars().filter(|symbol| !symbol.is_whitespace());
-    let known = || marks().filter(|symbol| matches!(symbol, '#' | '.' | '1'..='8')).count();
+    let known = || marks().filter(|symbol| is_default(*symbol)).count();
     // Lists of numbers have neither walls nor runs of floor, and notes have words.
     let drawn = text.contains('#') || text.contains("..");
     let is_word = |three: &[u8]| three.iter().all(u8::is_ascii_alphabetic) && three[0] != three[1];
@@ -81,6 +85,15 @@ impl<'a> Document<'a> {
         let first_layer = text.lines().find(|line| layer_name(line).is_some());
         let header_end = first_layer.map_or(0, |line| line.as_ptr().addr() - text.as_ptr().addr());
         let (header, body) = text.split_at(header_end);
+        // A row that starts with a wall would pass for a comment.
+        let is_row = |line: &&str| {
+            line.trim().len() > 1 && line.chars().all(|symbol| symbol == ' ' || is_default(symbol))
+        };
+        if let Some(row) = header.lines().find(is_row) {
+            let fault =
+                Diagnostic::new(Code::Syntax, &lines.of(row), "this row belongs to no layer");
+            return Err(fault.with_help("put a `[layer NAME]` line above it"));
+        }
         let header = parse_toml(header, &mut lines, Code::Syntax).map_err(|fault| {
             let help = "only settings and the legend come before the first `[layer NAME]` line";
             text::refuse_conflict(header, file).err().unwrap_or(fault.with_help(help))

@@ -55,7 +55,7 @@ pub struct AutoRule {
     /// The least and the greatest random shift on top of that.
     pub jitter: [IVec2; 2],
     /// The opacity of its tiles.
-    pub opacity: f32,
+    pub opacity: f64,
     /// Later rules skip a cell that it matched.
     pub breaks: bool,
 }

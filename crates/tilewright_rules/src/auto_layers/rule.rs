@@ -136,7 +136,7 @@ impl Rule {
                 pixel,
                 self.cell_size,
                 tile.with_flip(flip),
-                rule.opacity,
+                rule.opacity as f32,
                 order,
             );
             out.push(placed.placed_from(cell));
