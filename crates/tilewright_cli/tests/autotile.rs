@@ -16,17 +16,11 @@ use tilewright_tests::{
     mismatch, named_sketch, read_json, sheet_png, summary, tiled_program,
 };
 
-/// The exit code and stderr.
+/// The exit code and stderr. `options` has one on each line.
 fn run(command: &str, file: &Path, out: &Path, options: &str) -> (i32, String) {
     let mut program = Command::new(env!("CARGO_BIN_EXE_tilewright"));
-    let output = program
-        .arg(command)
-        .arg(file)
-        .arg("-o")
-        .arg(out)
-        .args(options.split_whitespace())
-        .output()
-        .unwrap();
+    let output =
+        program.arg(command).arg(file).arg("-o").arg(out).args(options.lines()).output().unwrap();
     (output.status.code().unwrap(), String::from_utf8(output.stderr).unwrap())
 }
 
@@ -46,12 +40,15 @@ fn picture(file: &Path, options: &str) -> RgbaImage {
 fn assert_tiled_draws_it_as_we_do(file: &Path) {
     let Some(mut rasterizer) = tiled_program("tmxrasterizer") else { return };
     let out = file.with_extension("reference.png");
-    // Tiled 1.8.2 outlines shapes.
+    // Tiled 1.8.2 outlines shapes, so both leave objects out.
     let level = first_level(&check(Disk::default(), file));
     let with_objects = level.layers.iter().filter(|layer| !layer.objects().is_empty());
-    rasterizer.args(with_objects.flat_map(|layer| ["--hide-layer", &layer.name]));
-    assert!(rasterizer.arg(file).arg(&out).output().unwrap().status.success(), "{file:?}");
-    let ours = picture(file, "--hide-layer things");
+    let hidden: Vec<_> = with_objects.map(|layer| format!("--hide-layer={}", layer.name)).collect();
+    assert!(
+        rasterizer.args(&hidden).arg(file).arg(&out).output().unwrap().status.success(),
+        "{file:?}"
+    );
+    let ours = picture(file, &hidden.join("\n"));
     assert_eq!(mismatch(&ours, &image::open(out).unwrap().into_rgba8()), None, "{file:?}");
 }
 

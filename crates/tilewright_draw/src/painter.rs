@@ -43,9 +43,8 @@ impl Painter {
         let layer = level.layers.get(index).filter(|layer| layer.style.visible)?;
         let (overhang, extent) = match &layer.content {
             Content::Cells(cells) => {
-                let blocks =
-                    cells.tiles.blocks().chain(cells.pieces.blocks()).chain(cells.loose.blocks());
-                let filled = blocks.fold(CellRect::default(), CellRect::union);
+                let blocks = cells.tiles.blocks().chain(cells.pieces.blocks());
+                let filled = blocks.fold(cells.loose.extent(), CellRect::union);
                 let overhang = tiles::overhang(&level.definitions, layer, cells);
                 (
                     overhang,

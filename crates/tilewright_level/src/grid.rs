@@ -29,8 +29,12 @@ pub(crate) fn block_of(chunk: IVec2) -> CellRect {
 }
 
 /// The chunks that touch a block of cells, in reading order, by the shorter of two searches.
-pub(crate) fn chunks_within<C>(chunks: &FxHashMap<IVec2, C>, block: CellRect) -> Vec<(IVec2, &C)> {
-    let wanted = block.in_blocks_of(CHUNK_SIDE);
+pub(crate) fn chunks_within<C>(
+    chunks: &FxHashMap<IVec2, C>,
+    side: i32,
+    block: CellRect,
+) -> Vec<(IVec2, &C)> {
+    let wanted = block.in_blocks_of(side);
     if wanted.size().as_u64vec2().element_product() <= chunks.len() as u64 {
         return wanted.cells().filter_map(|at| Some((at, chunks.get(&at)?))).collect();
     }
@@ -115,7 +119,9 @@ impl<T: Copy + Default + PartialEq> Grid<T> {
     /// The filled cells of a block, in reading order. Empty space in the block costs nothing.
     pub fn within(&self, block: CellRect) -> Vec<(IVec2, T)> {
         let mut found = Vec::new();
-        for band in chunks_within(&self.chunks, block).chunk_by(|(a, _), (b, _)| a.y == b.y) {
+        for band in
+            chunks_within(&self.chunks, CHUNK_SIDE, block).chunk_by(|(a, _), (b, _)| a.y == b.y)
+        {
             let rows = block_of(band[0].0).intersection(block);
             for (y, &(at, chunk)) in
                 (rows.min.y..rows.max.y).flat_map(|y| band.iter().map(move |chunk| (y, chunk)))

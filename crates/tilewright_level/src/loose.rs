@@ -3,10 +3,18 @@ use std::sync::Arc;
 use glam::{I16Vec2, IVec2};
 use rustc_hash::FxHashMap;
 
-use crate::{
-    CHUNK_SIDE, CellRect, CellSet, Tile,
-    grid::{block_of, chunk_of, chunks_within},
-};
+use crate::{CellRect, CellSet, Tile, grid::chunks_within};
+
+/// Smaller than a grid's chunks, since an edit copies a whole one and these tiles are large.
+const SIDE: i32 = 8;
+
+fn chunk_of(cell: IVec2) -> IVec2 {
+    cell >> SIDE.trailing_zeros()
+}
+
+fn block_of(chunk: IVec2) -> CellRect {
+    CellRect::new(chunk * SIDE, IVec2::splat(SIDE))
+}
 
 /// A tile that is stacked, shifted or translucent, or that one of LDtk's rules placed.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -59,6 +67,7 @@ pub struct LooseTiles {
     chunks: FxHashMap<IVec2, Arc<Vec<LooseTile>>>,
     /// No tile lies farther from its origin than this.
     reach: i32,
+    extent: CellRect,
 }
 
 /// Where the tiles of a block's rows are in a chunk's list.
@@ -84,7 +93,7 @@ impl LooseTiles {
 
     /// Those of a block of cells.
     pub fn within(&self, block: CellRect) -> impl Iterator<Item = &LooseTile> {
-        chunks_within(&self.chunks, block)
+        chunks_within(&self.chunks, SIDE, block)
             .into_iter()
             .flat_map(move |(_, tiles)| &tiles[rows_in(tiles, block)])
             .filter(move |loose| block.contains(loose.cell))
@@ -93,6 +102,11 @@ impl LooseTiles {
     /// All of them.
     pub fn iter(&self) -> impl Iterator<Item = &LooseTile> {
         self.chunks.values().flat_map(|chunk| chunk.iter())
+    }
+
+    /// A block that holds them all.
+    pub fn extent(&self) -> CellRect {
+        self.extent
     }
 
     /// The chunks that hold them, as blocks of cells.
@@ -106,7 +120,7 @@ impl LooseTiles {
         // For each chunk, where its old tiles can lie, and its new ones.
         let mut work = FxHashMap::<IVec2, (CellRect, Vec<LooseTile>)>::default();
         for block in origins.blocks().map(|block| block.grown(self.reach)) {
-            for (chunk, _) in chunks_within(&self.chunks, block) {
+            for (chunk, _) in chunks_within(&self.chunks, SIDE, block) {
                 let (span, _) = work.entry(chunk).or_default();
                 *span = span.union(block);
             }
@@ -117,6 +131,7 @@ impl LooseTiles {
                 *span = span.union(CellRect::of_cell(loose.cell));
                 self.reach = self.reach.max(loose.to_origin.abs().max_element().into());
             }
+            self.extent = self.extent.union(block_of(chunk_of(run[0].cell)));
             new.extend_from_slice(run);
         }
         drop(tiles);
@@ -163,7 +178,7 @@ impl LooseTiles {
 
 /// Adds the cells on which two sorted lists of one chunk differ.
 fn mark_differences(mut old: &[LooseTile], mut new: &[LooseTile], changed: &mut CellSet) {
-    let mut rows = [0u32; CHUNK_SIDE as usize];
+    let mut rows = [0u32; SIDE as usize];
     let Some(corner) = old.iter().chain(new).next().map(|any| block_of(chunk_of(any.cell)).min)
     else {
         return;
@@ -206,11 +221,13 @@ impl FromIterator<LooseTile> for LooseTiles {
             reach = reach.max(loose.to_origin.abs().max_element().into());
             lists.entry(chunk_of(loose.cell)).or_default().push(loose);
         }
+        let extent =
+            lists.keys().map(|&chunk| block_of(chunk)).fold(CellRect::default(), CellRect::union);
         let chunks = lists.into_iter().map(|(chunk, mut list)| {
             list.sort_by_key(LooseTile::sort_key);
             list.shrink_to_fit();
             (chunk, list.into())
         });
-        Self { chunks: chunks.collect(), reach }
+        Self { chunks: chunks.collect(), reach, extent }
     }
 }

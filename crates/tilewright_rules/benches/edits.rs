@@ -20,12 +20,11 @@ fn main() {
     divan::main();
 }
 
-/// Each edit changes a cell, anywhere in the level.
-fn edit_everywhere(bencher: Bencher, level: &Level, layer: usize, paints: [Paint; 2]) {
+/// Each edit changes a random cell within `reach` of the top left.
+fn edit_within(bencher: Bencher, reach: i32, level: &Level, layer: usize, paints: [Paint; 2]) {
     let (mut live, mut random) = (LiveLevel::new(level), fastrand::Rng::with_seed(1));
-    let size = level.header.cells.size();
     bencher.bench_local(|| {
-        let cell = IVec2::new(random.i32(0..size.x), random.i32(0..size.y));
+        let cell = IVec2::new(random.i32(0..reach), random.i32(0..reach));
         paints
             .iter()
             .map(|paint| live.set(layer, cell, paint).unwrap())
@@ -39,11 +38,22 @@ fn sample(name: &str, side: i32) -> Option<Level> {
 
 #[divan::bench(consts = [64, 1024], args = SAMPLES, sample_count = 500, sample_size = 10)]
 fn ldtk_edit<const SIDE: i32>(bencher: Bencher, name: &str) {
-    let Some(level) = sample(name, SIDE) else { return };
+    edit_sample(bencher, name, SIDE, SIDE);
+}
+
+/// The same edits as on 64×64, which leaves out the cost of reaching cold memory.
+#[divan::bench(args = SAMPLES, sample_count = 500, sample_size = 10)]
+fn ldtk_edit_in_a_corner_of_1024(bencher: Bencher, name: &str) {
+    edit_sample(bencher, name, 1024, 64);
+}
+
+fn edit_sample(bencher: Bencher, name: &str, side: i32, reach: i32) {
+    let Some(level) = sample(name, side) else { return };
     let sources = level.layers.iter().filter_map(|layer| layer.cells()?.auto.as_ref());
     let busiest = sources.max_by_key(|auto| auto.rules.len()).unwrap();
-    edit_everywhere(
+    edit_within(
         bencher,
+        reach,
         &level,
         level.index_of(&busiest.source).unwrap(),
         [Paint::Value(1), Paint::Erase],
@@ -67,7 +77,7 @@ fn text_cave(side: usize) -> Level {
 
 #[divan::bench(args = [64, 1024], sample_count = 500, sample_size = 10)]
 fn neighbour_edit(bencher: Bencher, side: usize) {
-    edit_everywhere(bencher, &text_cave(side), 0, ["wall", "floor"].map(Paint::role));
+    edit_within(bencher, side as i32, &text_cave(side), 0, ["wall", "floor"].map(Paint::role));
 }
 
 #[divan::bench(sample_count = 5)]
@@ -93,7 +103,7 @@ fn tiled_cave(side: i32) -> Level {
 
 #[divan::bench(args = [64, 1024], sample_count = 500, sample_size = 10)]
 fn terrain_edit(bencher: Bencher, side: i32) {
-    edit_everywhere(bencher, &tiled_cave(side), 0, ["wall", "floor"].map(Paint::terrain));
+    edit_within(bencher, side, &tiled_cave(side), 0, ["wall", "floor"].map(Paint::terrain));
 }
 
 #[divan::bench(sample_count = 3)]
