@@ -1,29 +1,105 @@
-//! The checks of a level that was read. Faults in the files themselves come from the importer.
+//! The checks of a project that was read. Faults in the files themselves come from the importer.
 
+mod autotile_gap;
 mod autotile_no_tileset;
+mod dangling_reference;
+mod duplicate_id;
+mod field_constraint;
+mod levels_overlap;
+mod missing_layer;
+mod missing_property;
+mod misspelt_role;
+mod object_count;
+mod object_in_wall;
+mod object_outside;
+mod object_unreachable;
+mod owners;
 mod path_broken;
+mod path_dead_ramp;
 mod path_ends_hidden;
 mod path_no_end;
 mod path_no_start;
 mod path_spur;
 mod path_unreached;
+mod property_type;
+mod route_length;
+mod stacked_objects;
 mod track;
 mod unsupported;
+mod walls;
 
-use tilewright_level::{Diagnostic, Level};
+use tilewright_import::{Policy, Requirement};
+use tilewright_level::{Diagnostic, Editor, Level, Project};
 use tilewright_rules::Paths;
 
-use self::track::Track;
+use self::{owners::ObjectIndex, track::Track};
 
-pub(crate) fn run(level: &Level, faults: &mut Vec<Diagnostic>) {
+pub(crate) fn run(project: &Project, policy: &Policy, faults: &mut Vec<Diagnostic>) {
+    // AutoMapping rules are scraps of a level, and nobody plays them.
+    let levels: Vec<&Level> =
+        project.levels().map(|level| &**level).filter(|level| !is_rule_map(level)).collect();
+    let objects = ObjectIndex::new(project);
+    for definitions in &project.definitions {
+        faults.extend(misspelt_role::check(definitions, policy));
+        if project.editor != Editor::Ldtk {
+            faults.extend(property_type::check_tilesets(definitions));
+        }
+    }
+    faults.extend(levels_overlap::check(project));
+    if project.editor == Editor::Ldtk {
+        faults.extend(duplicate_id::check(project));
+        faults.extend(field_constraint::check(&levels, &objects));
+    }
+    let holds_for = |rule: &Requirement, level: &Level| {
+        rule.paths.as_ref().is_none_or(|paths| policy.covers(paths, &level.header.source.file))
+            && rule.levels.as_ref().is_none_or(|names| names.match_name(&level.header.name))
+    };
+    for rule in &policy.requirements {
+        let bound: Vec<_> = levels.iter().copied().filter(|level| holds_for(rule, level)).collect();
+        faults.extend(object_count::check(project, &bound, rule));
+    }
+    for level in levels {
+        let rules = policy
+            .requirements
+            .iter()
+            .map(|rule| &rule.value)
+            .filter(|rule| holds_for(rule, level));
+        faults.extend(dangling_reference::check(level, &objects));
+        if project.editor == Editor::Tiled {
+            faults.extend(property_type::check(level));
+        }
+        check_level(level, &rules.collect::<Vec<_>>(), faults);
+    }
+}
+
+fn is_rule_map(level: &Level) -> bool {
+    ["input", "output"].into_iter().all(|kind| {
+        let mut heads = level.layers.iter().filter_map(|layer| layer.name.split_once('_'));
+        heads.any(|(head, _)| head.to_lowercase().starts_with(kind))
+    })
+}
+
+fn check_level(level: &Level, rules: &[&Requirement], faults: &mut Vec<Diagnostic>) {
     faults.extend(unsupported::check(level));
+    faults.extend(stacked_objects::check(level));
+    faults.extend(object_outside::check(level));
+    for rule in rules {
+        faults.extend(missing_layer::check(level, rule));
+        faults.extend(missing_property::check(level, rule));
+    }
     // Whatever followed would be a guess.
     if level.definitions.lacks_roles {
         return;
     }
     faults.extend(autotile_no_tileset::check(level));
+    faults.extend(autotile_gap::check(level));
 
     let track = Track { level, paths: &Paths::new(level) };
+    for rule in rules {
+        faults.extend(object_in_wall::check(level, rule));
+        faults.extend(object_unreachable::check(level, rule));
+        faults.extend(route_length::check(track, rule));
+    }
     let mut errors: Vec<_> =
         [path_no_start::check(track), path_no_end::check(track)].into_iter().flatten().collect();
     if errors.is_empty() {
@@ -32,6 +108,7 @@ pub(crate) fn run(level: &Level, faults: &mut Vec<Diagnostic>) {
     // A broken track leaves spurs and unreached cells, which are not faults of their own.
     if errors.is_empty() {
         let walk = track.walk_from_starts();
+        faults.extend(path_dead_ramp::check(track, &walk));
         faults.extend(path_spur::check(track, &walk));
         faults.extend(path_unreached::check(track, &walk));
         faults.extend(path_ends_hidden::check(track));

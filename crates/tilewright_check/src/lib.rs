@@ -1,19 +1,31 @@
-//! Finds what is wrong with a Tiled or LDtk level.
+//! Finds what is wrong with a Tiled or LDtk level, or a text map.
 //!
 //! The `tilewright` command and the game both come through here, so what CI accepts is what the
 //! game plays.
 
 mod checks;
+mod manual;
+mod verdict;
 
 use std::{path::Path, sync::Arc};
 
+pub use manual::Page;
 use tilewright_draw::{Decoder, Images};
-use tilewright_import::{Files, Import, Levels, import};
-use tilewright_level::{Definitions, Diagnostic, Level};
+use tilewright_import::{Files, Import, Levels, import, import_tileset};
+use tilewright_level::{Definitions, Level};
+pub use verdict::sort;
 
 /// Reads a file and finds all its faults, in a stable order.
 pub async fn check(files: &mut impl Files, path: &Path, decoder: &Decoder) -> Import {
-    let mut read = import(files, path, Levels::All).await;
+    check_with_images(import(files, path, Levels::All).await, decoder)
+}
+
+/// As [`check`], for one of Tiled's tileset files on its own.
+pub async fn check_tileset(files: &mut impl Files, path: &Path, decoder: &Decoder) -> Import {
+    check_with_images(import_tileset(files, path).await, decoder)
+}
+
+fn check_with_images(mut read: Import, decoder: &Decoder) -> Import {
     for definitions in read.project.iter().flat_map(|project| &project.definitions) {
         decoder.verify(definitions, &mut read.diagnostics);
     }
@@ -51,33 +63,13 @@ impl ProjectImages {
     }
 }
 
-/// Adds the faults of the levels that an import read to those of its files.
+/// Adds the faults of the levels that an import read to those of its files, and weighs them all as
+/// its `tilewright.toml` says.
 pub fn check_levels(mut read: Import) -> Import {
-    for level in read.project.iter().flat_map(|project| project.levels()) {
-        checks::run(level, &mut read.diagnostics);
+    let policy = read.policy.clone().unwrap_or_default();
+    if let Some(project) = &read.project {
+        checks::run(project, &policy, &mut read.diagnostics);
     }
-    sort(&mut read.diagnostics);
+    verdict::pass(&mut read.diagnostics, &policy, &read.file);
     read
-}
-
-/// Orders faults by file and line, and drops repeats, such as those of a shared tileset.
-pub fn sort(diagnostics: &mut Vec<Diagnostic>) {
-    fn key(fault: &Diagnostic) -> impl Ord {
-        let at = &fault.location;
-        (
-            &at.file,
-            at.line,
-            &at.layer,
-            at.cell.map(|cell| (cell.y, cell.x)),
-            fault.code,
-            &fault.message,
-        )
-    }
-    diagnostics
-        .sort_by(|a, b| key(a).cmp(&key(b)).then_with(|| a.location.level.cmp(&b.location.level)));
-    // A world names the map that a fault belongs to, and the map alone does not.
-    diagnostics.dedup_by(|later, first| {
-        key(later) == key(first)
-            && later.location.level.as_ref().is_none_or(|level| first.concerns(level))
-    });
 }

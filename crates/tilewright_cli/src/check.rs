@@ -1,71 +1,88 @@
+mod search;
+mod watch;
+
 use std::{
+    collections::HashSet,
     io::{self, Write},
     path::{Path, PathBuf},
 };
 
+use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 use tilewright_draw::Decoder;
-use tilewright_import::{Disk, Files, Format, block_on, normalize};
-use tilewright_level::{Code, Diagnostic, Source};
+use tilewright_import::{Disk, Import, block_on};
+use tilewright_level::Diagnostic;
 
-use crate::{Outcome, report};
+use self::search::Found;
+pub(crate) use self::search::project_of;
+use crate::{
+    Outcome,
+    report::{self, Report},
+};
 
-pub(crate) fn run(
-    paths: &[PathBuf],
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// Levels (.tmx, .tmj, .world, .ldtk, .txt), tilesets, or folders to search for them
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    #[arg(long, value_enum, default_value_t)]
     format: report::Format,
+    /// Fail on warnings too
+    #[arg(long)]
     deny_warnings: bool,
-    out: &mut impl Write,
-) -> io::Result<Outcome> {
-    let (mut files, mut faults) = (Vec::new(), Vec::new());
-    for path in paths {
-        if path.is_dir() {
-            search(path, &mut files, &mut faults);
-        } else {
-            files.push(normalize(path));
-        }
-    }
-    files.sort();
-    files.dedup();
-
-    let (disk, decoder) = (Disk::default(), Decoder::default());
-    faults.par_extend(files.par_iter().flat_map_iter(|file| {
-        block_on(tilewright_check::check(&mut disk.clone(), file, &decoder)).diagnostics
-    }));
-    tilewright_check::sort(&mut faults);
-    report::write(&faults, files.len(), format, out)?;
-    Ok(Outcome::faulty_if(faults.iter().any(|fault| deny_warnings || fault.is_error())))
+    /// Check again whenever a file is saved
+    #[arg(long)]
+    watch: bool,
 }
 
-/// Finds the levels in a folder, passing over hidden and ignored files and LDtk's backups.
-fn search(folder: &Path, files: &mut Vec<PathBuf>, faults: &mut Vec<Diagnostic>) {
-    let unreadable =
-        |message: String| Diagnostic::new(Code::UnreadableFile, &Source::file(folder), message);
-    let is_ldtk_backups = |path: &Path| {
-        path.ends_with("backups")
-            && path.parent().is_some_and(|project| project.with_added_extension("ldtk").is_file())
+pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> io::Result<Outcome> {
+    let mut once = || {
+        let (found, disk) = (Found::under(&arguments.paths), Disk::default());
+        let report = check(&found, &disk, arguments.format);
+        report.write(arguments.format, out)?;
+        out.flush()?;
+        let faulty = report.faults.iter().any(|fault| arguments.deny_warnings || fault.is_error());
+        Ok((Outcome::faulty_if(faulty), found, disk))
     };
-    let before = files.len();
-    for entry in ignore::WalkBuilder::new(folder)
-        .filter_entry(move |entry| !is_ldtk_backups(entry.path()))
-        .build()
-    {
-        match entry {
-            Ok(entry) if holds_levels(entry.path()) => files.push(normalize(entry.path())),
-            Ok(_) => {}
-            Err(error) => faults.push(unreadable(error.to_string())),
-        }
+    if arguments.watch {
+        watch::run(|| once().map(|(_, found, disk)| (found.folders, disk.files_asked_for())))?;
     }
-    if files.len() == before {
-        faults.push(unreadable(
-            "the folder holds no level of Tiled or LDtk, and no text map".to_owned(),
-        ));
-    }
+    Ok(once()?.0)
 }
 
-fn holds_levels(path: &Path) -> bool {
-    if Format::depends_on_content(path) {
-        let content = block_on(Disk::default().read(path));
-        return content.is_ok_and(|content| Format::of(path, &content).is_some());
+fn check(found: &Found, disk: &Disk, format: report::Format) -> Report {
+    // It shows only on a terminal.
+    let style = ProgressStyle::with_template("Checking {pos}/{len} {wide_bar}");
+    let progress = ProgressBar::new(found.levels.len() as u64)
+        .with_style(style.unwrap_or(ProgressStyle::default_bar()));
+    let decoder = Decoder::default();
+    let with_maps = |read: Import| {
+        progress.inc(1);
+        let maps = matches!(format, report::Format::Human).then(|| report::maps_of(&read));
+        (read.diagnostics, maps.unwrap_or_default())
+    };
+    let level = |file: &PathBuf| {
+        with_maps(block_on(tilewright_check::check(&mut disk.clone(), file, &decoder)))
+    };
+    let mut results: Vec<_> = found.levels.par_iter().map(level).collect();
+
+    // The others have been checked with their levels.
+    let used: HashSet<_> = disk.files_asked_for().into_iter().collect();
+    let unused: Vec<&Path> =
+        found.tilesets.iter().filter(|file| !used.contains(*file)).map(AsRef::as_ref).collect();
+    progress.inc_length(unused.len() as u64);
+    results.par_extend(unused.par_iter().map(|file| {
+        with_maps(block_on(tilewright_check::check_tileset(&mut disk.clone(), file, &decoder)))
+    }));
+    progress.finish_and_clear();
+
+    let (faults, maps): (Vec<_>, Vec<_>) = results.into_iter().unzip();
+    let mut faults: Vec<Diagnostic> =
+        faults.into_iter().flatten().chain(found.faults.clone()).collect();
+    tilewright_check::sort(&mut faults);
+    Report {
+        files: found.levels.len() + unused.len(),
+        faults,
+        maps: maps.into_iter().flatten().collect(),
     }
-    Format::by_name(path).is_some() && !path.is_dir()
 }

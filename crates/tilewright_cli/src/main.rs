@@ -2,9 +2,12 @@
 
 mod autotile;
 mod check;
+mod diff;
+mod explain;
 mod info;
 mod output;
 mod paths;
+mod png_file;
 mod render;
 mod report;
 
@@ -16,8 +19,8 @@ use std::{
 
 use clap::{Parser, Subcommand, ValueEnum};
 use tilewright_draw::Decoder;
-use tilewright_import::{Disk, block_on};
-use tilewright_level::Project;
+use tilewright_import::{CONFIG_SCHEMA, Disk, block_on};
+use tilewright_level::{Code, Project};
 
 /// Checks, draws, describes and autotiles Tiled and LDtk levels and text maps.
 ///
@@ -31,17 +34,14 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Find unreadable files, missing references and broken paths
-    Check {
-        /// Levels (.tmx, .tmj, .world, .ldtk, .txt), or folders to search for them
-        #[arg(required = true, value_name = "PATH")]
-        paths: Vec<PathBuf>,
-        #[arg(long, value_enum, default_value_t)]
-        format: report::Format,
-        /// Fail on warnings too
-        #[arg(long)]
-        deny_warnings: bool,
-    },
+    /// Find what is wrong with levels: files, paths, objects and the team's own rules
+    Check(check::Arguments),
+    /// Explain one of `check`'s codes, or list them all
+    Explain { code: Option<Code> },
+    /// Print the JSON schema of tilewright.toml
+    Schema,
+    /// Say what changed between two versions of a level
+    Diff(diff::Arguments),
     /// Draw a level, or a whole world, to a PNG file
     Render(render::Arguments),
     /// List the route that enemies take from each start
@@ -87,9 +87,10 @@ fn main() -> ExitCode {
     let command = Arguments::parse().command;
     let mut out = BufWriter::new(output::UntilClosed(anstream::stdout()));
     let outcome = match command {
-        Command::Check { paths, format, deny_warnings } => {
-            check::run(&paths, format, deny_warnings, &mut out)
-        }
+        Command::Check(arguments) => check::run(&arguments, &mut out),
+        Command::Explain { code } => explain::run(code, &mut out).map(|()| Outcome::Done),
+        Command::Schema => write!(out, "{CONFIG_SCHEMA}").map(|()| Outcome::Done),
+        Command::Diff(arguments) => Ok(diff::run(&arguments, &mut out)),
         Command::Autotile(arguments) => Ok(autotile::run(&arguments)),
         Command::Render(arguments) => Ok(render::run(&arguments)),
         Command::Paths { file, format } => read(&file)

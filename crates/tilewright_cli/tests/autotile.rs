@@ -319,7 +319,7 @@ fn external_levels_and_file_fields_move_with_an_ldtk_project() {
     fs::write(path("out/b/cave.ldtkl"), "mine").unwrap();
     fs::write(&out, "old").unwrap();
     let (code, errors) = run("autotile", &path("a.ldtk"), &out, "");
-    assert!(code == 1 && errors.contains("cave.ldtkl` exists"), "{errors}");
+    assert!(code == 1 && errors.contains("cave.ldtkl` would have to change"), "{errors}");
     assert_eq!(
         [out, path("out/b/cave.ldtkl")].map(|file| fs::read_to_string(file).unwrap()),
         ["old", "mine"]
@@ -340,4 +340,29 @@ fn nothing_is_written_when_something_would_be_lost() {
             run("autotile", &folder.path().join("map.tmx"), &folder.path().join(out), "");
         assert!(code == expected && !folder.path().join(out).exists(), "{file}: {errors}");
     }
+}
+
+#[test]
+fn a_layer_keeps_its_own_size_and_attributes() {
+    let folder = busy_project();
+    let path = |name| folder.path().join(name);
+    let map = named_sketch(&[("set", "a. .a")], "").replacen(r#"width="2""#, r#"width="4""#, 1);
+    fs::write(
+        path("map.tmx"),
+        map.replace("<layer ", "<layer x='1' ").replace("<data ", "<data odd='1' "),
+    )
+    .unwrap();
+    fs::write(path("rules.tmx"), named_sketch(&[("input_set", "a"), ("output_set", "b")], ""))
+        .unwrap();
+    let written = fs::read_to_string(autotile(path("map.tmx"), path("out.tmx"))).unwrap();
+    assert!(written.contains("<data odd='1' encoding=\"csv\">\n11,0,\n0,11\n</data>"), "{written}");
+}
+
+#[test]
+fn a_sparse_text_map_that_would_be_huge_is_refused() {
+    let folder = TempDir::new().unwrap();
+    fs::write(folder.path().join("a.txt"), "#".repeat(9000) + &"\n#".repeat(9000)).unwrap();
+    let (code, errors) =
+        run("autotile", &folder.path().join("a.txt"), &folder.path().join("a.tmx"), "");
+    assert!(code == 1 && errors.contains("past the limit"), "{errors}");
 }

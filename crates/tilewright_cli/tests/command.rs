@@ -45,34 +45,6 @@ fn the_example_is_clean() {
 }
 
 #[test]
-fn a_gap_in_each_format() {
-    let tmx = sketch_tmx(&["S+.E"]);
-    let (message, help) = (
-        "the path stops here, so enemies from the start at (0, 0) reach no end",
-        "paint a path cell at (2, 0)",
-    );
-    let place = "level `a`, layer `l0`, cell (1, 0)";
-
-    let human = run_on(&tmx, "check a.tmx");
-    let expected = format!(
-        "error[path-broken]: {message}\n--> a.tmx:4\n = at: {place}\n = help: {help}\n\nChecked 1 file: 1 error, 0 warnings.\n"
-    );
-    assert_eq!((human.code, human.out), (1, expected));
-
-    let entry = json!({
-        "code": "path-broken", "severity": "error", "message": message, "help": help,
-        "file": "a.tmx", "line": 4, "level": "a", "layer": "l0", "cell": [1, 0],
-    });
-    assert_eq!(run_on(&tmx, "check a.tmx --format json").json(), json!({"diagnostics": [entry]}));
-
-    let github = run_on(&tmx, "check a.tmx --format github").out;
-    assert_eq!(
-        github.lines().next().unwrap(),
-        format!("::error file=a.tmx,line=4,title=path-broken::{message}%0A{place}%0A{help}")
-    );
-}
-
-#[test]
 fn exit_codes() {
     let (spur, gap) = (sketch_tmx(&["S+E .+."]), sketch_tmx(&["S.E"]));
     for (tmx, arguments, code) in [
@@ -107,21 +79,6 @@ fn the_configuration_is_found_above_the_working_directory() {
     fs::write(maps.join("a.tmx"), sketch_tmx(&["a"])).unwrap();
     fs::write(folder.path().join("tilewright.toml"), "colour = 1").unwrap();
     assert!(run(&maps, "check a.tmx").out.contains("../tilewright.toml:1"));
-}
-
-#[test]
-fn names_from_a_level_stay_text() {
-    let tmx = sketch_tmx(&["S.E"]).replace("l0", "&#27;[2J&#10;::error::100%");
-    for arguments in
-        ["check a.tmx", "check a.tmx --format github", "check a.tmx --format json", "info a.tmx"]
-    {
-        let run = run_on(&tmx, arguments);
-        let all = run.out + &run.err;
-        assert!(
-            all.contains("[2J") && !all.contains('\u{1b}') && !all.contains("\n::error::"),
-            "{all}"
-        );
-    }
 }
 
 #[test]

@@ -4,6 +4,7 @@ use std::{
     sync::{Arc, Mutex, PoisonError, Weak},
 };
 
+use glam::UVec2;
 use image::RgbaImage;
 use rustc_hash::FxHashMap;
 use tilewright_level::{Code, Color, Definitions, Diagnostic, ImageFile, ImageId, Located};
@@ -30,6 +31,9 @@ pub struct Decoder(Mutex<FxHashMap<(Arc<Path>, Option<Color>), Decoded>>);
 
 #[derive(Clone, Debug)]
 struct Decoded {
+    /// While these are alive, they need no hashing.
+    bytes: Weak<[u8]>,
+    size: UVec2,
     content_hash: u64,
     pixels: Weak<RgbaImage>,
 }
@@ -58,20 +62,23 @@ impl Decoder {
         }
     }
 
-    fn known(&self, file: &ImageFile, bytes: &[u8]) -> Option<Weak<RgbaImage>> {
+    fn known(&self, file: &ImageFile, bytes: &Arc<[u8]>) -> Option<Weak<RgbaImage>> {
         let known = self
             .0
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
             .get(&(file.path.clone(), file.color_key))
             .cloned()?;
-        (known.content_hash == hash(file, bytes)).then_some(known.pixels)
+        let same_bytes =
+            || known.bytes.ptr_eq(&Arc::downgrade(bytes)) || known.content_hash == hash(bytes);
+        // A drawing's pixels depend on its size too.
+        (known.size == file.size && same_bytes()).then_some(known.pixels)
     }
 
     fn decode_file(
         &self,
         file: &Located<ImageFile>,
-        bytes: &[u8],
+        bytes: &Arc<[u8]>,
     ) -> Result<Arc<RgbaImage>, Diagnostic> {
         let name = file.path.display();
         if file.size.as_u64vec2().element_product() > MAX_IMAGE_PIXELS {
@@ -94,7 +101,12 @@ impl Decoder {
                 .for_each(|pixel| pixel.0[3] = 0);
         }
         let pixels = Arc::new(pixels);
-        let entry = Decoded { content_hash: hash(file, bytes), pixels: Arc::downgrade(&pixels) };
+        let entry = Decoded {
+            bytes: Arc::downgrade(bytes),
+            size: file.size,
+            content_hash: hash(bytes),
+            pixels: Arc::downgrade(&pixels),
+        };
         self.0
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
@@ -103,9 +115,8 @@ impl Decoder {
     }
 }
 
-/// A drawing's pixels depend on its size too.
-fn hash(file: &ImageFile, bytes: &[u8]) -> u64 {
+fn hash(bytes: &[u8]) -> u64 {
     let mut hasher = DefaultHasher::new();
-    (file.size, bytes).hash(&mut hasher);
+    bytes.hash(&mut hasher);
     hasher.finish()
 }

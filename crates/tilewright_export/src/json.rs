@@ -17,9 +17,10 @@ pub(crate) struct Members<'a> {
 }
 
 impl<'a> Json<'a> {
-    /// None, unless it is a list.
+    /// The items of a list, or the values of an object.
     pub(crate) fn items(self) -> Vec<Self> {
-        let items: Vec<&RawValue> = serde_json::from_str(self.0).unwrap_or_default();
+        let of_object = || self.members().members.into_values().collect();
+        let items: Vec<&RawValue> = serde_json::from_str(self.0).unwrap_or_else(|_| of_object());
         items.into_iter().map(|item| Self(item.get())).collect()
     }
 
@@ -38,9 +39,7 @@ impl<'a> Json<'a> {
         while let Some(value) = pending.pop() {
             match value.0.as_bytes().first() {
                 Some(b'"') => found.push(value),
-                Some(b'[') => pending.extend(value.items()),
-                Some(b'{') => pending
-                    .extend(value.members().members.values().map(|member| Self(member.get()))),
+                Some(b'[' | b'{') => pending.extend(value.items()),
                 _ => {}
             }
         }

@@ -40,7 +40,7 @@ impl fmt::Display for ExportError {
             Self::Unreadable(reason) => write!(out, "the level cannot be rewritten: {reason}"),
             Self::InTheWay(path) => write!(
                 out,
-                "`{}` exists and would have to change; delete it, or name another output",
+                "`{}` would have to change, and only the output itself is overwritten; name another output",
                 path.display()
             ),
             Self::Io(path, error) => write!(out, "`{}`: {error}", path.display()),

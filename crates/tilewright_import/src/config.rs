@@ -1,13 +1,10 @@
 //! `tilewright.toml`.
 
+mod policy;
+mod requirement;
 mod rule;
 
-use std::{
-    collections::BTreeMap,
-    io,
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::{collections::BTreeMap, io, path::Path, sync::Arc};
 
 use serde::{Deserialize, de::DeserializeOwned};
 use tilewright_level::{
@@ -15,8 +12,12 @@ use tilewright_level::{
 };
 use toml::Spanned;
 
-use self::rule::RuleEntry;
-use crate::{Files, paths::resolve, text};
+use self::{policy::CheckTable, rule::RuleEntry};
+pub use self::{
+    policy::{Patterns, Policy},
+    requirement::{Bounds, Requirement},
+};
+use crate::{Files, normalize, reference::Reference, text};
 
 const FILE_NAME: &str = "tilewright.toml";
 
@@ -28,6 +29,8 @@ struct File {
     tilesets: BTreeMap<String, TilesetEntry>,
     intgrids: BTreeMap<String, IntGridEntry>,
     autotile: Vec<Spanned<RuleEntry>>,
+    check: CheckTable,
+    require: Vec<Spanned<Requirement>>,
 }
 
 #[derive(Deserialize)]
@@ -54,13 +57,16 @@ struct IntGridEntry {
 /// One file serves many levels, so entries for tilesets and layers that a level lacks are passed over.
 #[derive(Default)]
 pub(crate) struct Config {
-    pub tiled_project: Option<Located<PathBuf>>,
+    pub tiled_project: Option<Reference>,
     pub automap: AutoMapping,
+    pub policy: Arc<Policy>,
+    /// There is a file.
+    pub exists: bool,
     markers: Vec<(String, bool)>,
     tile_roles: Vec<Located<Label>>,
     tile_names: Vec<Located<Label>>,
     value_roles: Vec<Label>,
-    autotile: Vec<Located<AutotileRule>>,
+    pub autotile: Vec<Located<AutotileRule>>,
 }
 
 /// Where a Tiled map's AutoMapping rules are.
@@ -71,7 +77,7 @@ pub(crate) enum AutoMapping {
     Off,
     /// Where the editor looks.
     AsInTiled,
-    In(Located<PathBuf>),
+    In(Reference),
 }
 
 /// A role or name for some tiles of a tileset, or some values of an IntGrid.
@@ -89,7 +95,10 @@ pub(crate) fn parse_toml<T: DeserializeOwned>(
 ) -> Result<T, Diagnostic> {
     toml::from_str(text).map_err(|error| {
         let at = lines.at(error.span().map_or(0, |span| span.start));
-        Diagnostic::new(code, &at, error.message())
+        Diagnostic {
+            help: policy::suggestion(error.message()),
+            ..Diagnostic::new(code, &at, error.message())
+        }
     })
 }
 
@@ -99,7 +108,14 @@ impl Config {
         for folder in files.folders_above(project) {
             let source = Source::file(folder.join(FILE_NAME));
             match files.read(&source.file).await {
-                Ok(bytes) => return Self::parse(&text::decode(&bytes, &source)?, &source),
+                Ok(bytes) => {
+                    let mut config = Self::parse(&text::decode(&bytes, &source)?, &source)?;
+                    let working = files.working_folder();
+                    if let Some(policy) = Arc::get_mut(&mut config.policy) {
+                        policy.folders = [normalize(&working.join(folder)), working];
+                    }
+                    return Ok(config);
+                }
                 Err(error) if error.kind() == io::ErrorKind::NotFound => {}
                 Err(error) => {
                     return Err(Diagnostic::new(
@@ -116,17 +132,22 @@ impl Config {
     pub(crate) fn parse(text: &str, source: &Source) -> Result<Self, Diagnostic> {
         let mut lines = text::Lines::new(text, source);
         let file: File = parse_toml(text, &mut lines, Code::BadConfig)?;
-        let mut path = |path: &str, span: std::ops::Range<usize>| Located {
-            value: resolve(&source.file, path),
-            source: lines.at(span.start),
-        };
+        let mut path =
+            |path: &str, span: std::ops::Range<usize>| Reference::new(path, lines.at(span.start));
         let tiled_project = file.tiled_project.map(|name| path(name.get_ref(), name.span()));
         let automap = match file.automap.as_ref().map(|entry| (entry.get_ref(), entry.span())) {
             None | Some((AutomapEntry::Switch(false), _)) => AutoMapping::Off,
             Some((AutomapEntry::Switch(true), _)) => AutoMapping::AsInTiled,
             Some((AutomapEntry::Path(name), span)) => AutoMapping::In(path(name, span)),
         };
-        let mut config = Self { tiled_project, automap, ..Self::default() };
+        let mut policy = Policy { table: file.check, ..Policy::default() };
+        for entry in file.require {
+            let source = lines.at(entry.span().start);
+            entry.get_ref().verify().map_err(at(&source))?;
+            policy.requirements.push(Located { value: entry.into_inner(), source });
+        }
+        let mut config =
+            Self { tiled_project, automap, policy: policy.into(), exists: true, ..Self::default() };
         for (owner, entry) in file.tilesets {
             config.markers.extend(entry.markers.map(|markers| (owner.clone(), markers)));
             let mut label = |name: String, offset, numbers| Located {
@@ -157,6 +178,16 @@ impl Config {
     }
 
     pub(crate) fn apply(&self, definitions: &mut Definitions) -> Result<(), Diagnostic> {
+        self.label(definitions)?;
+        for rule in &self.autotile {
+            rule.verify(definitions).map_err(at(&rule.source))?;
+            definitions.autotile.push(rule.clone());
+        }
+        Ok(())
+    }
+
+    /// Gives tilesets and legends their roles and names.
+    pub(crate) fn label(&self, definitions: &mut Definitions) -> Result<(), Diagnostic> {
         for (name, markers) in &self.markers {
             if let Some(index) = definitions.tileset_named(name) {
                 definitions.tilesets[index].value.markers = *markers;
@@ -173,10 +204,6 @@ impl Config {
                     legend.value.entries.entry(value).or_default().roles.push(label.name.clone());
                 }
             }
-        }
-        for rule in &self.autotile {
-            rule.verify(definitions).map_err(at(&rule.source))?;
-            definitions.autotile.push(rule.clone());
         }
         Ok(())
     }

@@ -1,12 +1,12 @@
 use std::{
-    collections::{BTreeMap, HashMap},
+    collections::BTreeMap,
     ffi::OsString,
     fs, io,
     path::{Path, PathBuf},
-    sync::{Arc, Mutex, PoisonError},
+    sync::{Arc, OnceLock},
 };
 
-use crate::{limits, normalize};
+use crate::{Shared, limits, normalize, shared::Memo};
 
 /// Where the importer gets its files. Paths arrive with `.` and inner `..` resolved.
 pub trait Files {
@@ -16,22 +16,47 @@ pub trait Files {
     /// The names in a folder. A source that cannot list gives [`io::ErrorKind::Unsupported`].
     fn list(&mut self, folder: &Path) -> impl Future<Output = io::Result<Arc<[OsString]>>>;
 
+    /// The absolute path that relative ones start from, if there is anything above it.
+    fn working_folder(&self) -> PathBuf {
+        PathBuf::new()
+    }
+
     /// The folders that hold a file, nearest first.
     fn folders_above(&self, file: &Path) -> Vec<PathBuf> {
-        file.ancestors().skip(1).map(Path::to_owned).collect()
+        let depth = normalize(&self.working_folder().join(file)).ancestors().skip(1).count();
+        let folders =
+            std::iter::successors(Some(file.to_owned()), |path| Some(normalize(&path.join(".."))));
+        folders.skip(1).take(depth).collect()
+    }
+
+    /// Where an import keeps what later ones can use again. By default, each starts afresh.
+    fn shared(&self) -> Arc<Shared> {
+        Arc::default()
     }
 }
 
 /// The local file system, for tools and tests. Its futures are ready at once.
 ///
-/// It and its clones list each folder once, so make a new one to see later changes.
-#[derive(Clone, Debug, Default)]
+/// It and its clones list each folder once, and read each tileset, image and configuration once.
+/// So make a new one to see later changes.
+#[derive(Clone, Default)]
 pub struct Disk {
-    listings: Arc<Mutex<HashMap<PathBuf, Arc<[OsString]>>>>,
+    listings: Arc<Memo<PathBuf, Arc<[OsString]>>>,
+    asked_for: Arc<Memo<PathBuf, ()>>,
+    working_folder: Arc<OnceLock<PathBuf>>,
+    shared: Arc<Shared>,
+}
+
+impl Disk {
+    /// Every file that was read or looked for.
+    pub fn files_asked_for(&self) -> Vec<PathBuf> {
+        self.asked_for.keys()
+    }
 }
 
 impl Files for Disk {
     async fn read(&mut self, path: &Path) -> io::Result<Vec<u8>> {
+        self.asked_for.keep(path.to_owned(), ());
         let metadata = fs::metadata(path)?;
         if !metadata.is_file() {
             return Err(io::Error::other("it is not a file"));
@@ -43,24 +68,20 @@ impl Files for Disk {
     }
 
     async fn list(&mut self, folder: &Path) -> io::Result<Arc<[OsString]>> {
-        let mut listings = self.listings.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(names) = listings.get(folder) {
-            return Ok(names.clone());
+        let folder = folder.to_owned();
+        if let Some(names) = self.listings.get(&folder) {
+            return Ok(names);
         }
-        let names = fs::read_dir(Path::new(".").join(folder))?.map(|entry| Ok(entry?.file_name()));
-        let names: Arc<[_]> = names.collect::<io::Result<_>>()?;
-        listings.insert(folder.to_owned(), names.clone());
-        Ok(names)
+        let names = fs::read_dir(Path::new(".").join(&folder))?.map(|entry| Ok(entry?.file_name()));
+        Ok(self.listings.keep(folder, names.collect::<io::Result<_>>()?))
     }
 
-    /// Goes on above the working directory.
-    fn folders_above(&self, file: &Path) -> Vec<PathBuf> {
-        let absolute = std::path::absolute(file).unwrap_or_else(|_| file.to_owned());
-        let depth = normalize(&absolute).ancestors().skip(1).count();
-        std::iter::successors(Some(file.to_owned()), |path| Some(normalize(&path.join(".."))))
-            .skip(1)
-            .take(depth)
-            .collect()
+    fn working_folder(&self) -> PathBuf {
+        self.working_folder.get_or_init(|| std::env::current_dir().unwrap_or_default()).clone()
+    }
+
+    fn shared(&self) -> Arc<Shared> {
+        self.shared.clone()
     }
 }
 

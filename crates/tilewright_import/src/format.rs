@@ -44,6 +44,13 @@ impl Format {
         ["json", "xml", "txt"].into_iter().any(|extension| has_extension(path, extension))
     }
 
+    /// Whether a file is one of Tiled's tilesets, and not, say, TypeScript.
+    pub fn is_tileset(path: &Path, content: &[u8]) -> bool {
+        let has = |mark: &str| memchr::memmem::find(content, mark.as_bytes()).is_some();
+        has_extension(path, "tsj")
+            || (has_extension(path, "tsx") && has("<tileset ") && has("tilewidth="))
+    }
+
     /// Whether a Tiled map seems to hold AutoMapping rules: it has names like `input_…` and
     /// `output_…`.
     pub fn is_rule_map(content: &[u8]) -> bool {

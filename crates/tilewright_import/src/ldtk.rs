@@ -11,14 +11,15 @@ mod json;
 mod layers;
 mod mend;
 mod rules;
+mod schema;
 mod tiles;
 
 use std::sync::Arc;
 
 use glam::{IVec2, UVec2, Vec2};
 use tilewright_level::{
-    Code, Diagnostic, Editor, Key, KeyMaker, Level, LevelHeader, LevelSlot, Located, Neighbour,
-    PixelRect, Project, Source,
+    Code, Diagnostic, Editor, Key, KeyMaker, Level, LevelHeader, LevelSlot, Neighbour, PixelRect,
+    Project, Source,
 };
 
 use self::fields::Fields;
@@ -27,7 +28,7 @@ use crate::{
     importer::{ImageUse, Importer},
     json::parse,
     limits,
-    paths::resolve,
+    reference::Reference,
     text::{self, Lines},
 };
 
@@ -84,9 +85,8 @@ pub(crate) async fn read(
             }
             let mut background = None;
             if let Some(path) = level.bg_rel_path.as_ref().filter(|_| levels.includes(&header)) {
-                let path =
-                    Located { value: resolve(&file.file, path), source: header.source.clone() };
-                background = Some(importer.image(&ImageUse::of(&path)).await);
+                let image = ImageUse::of(Reference::new(path, header.source.clone()));
+                background = Some(importer.image(&image).await);
             }
             headers.push((level, header, background));
         }
@@ -101,8 +101,8 @@ pub(crate) async fn read(
         }
         let external = match &json.external_rel_path {
             Some(path) if json.layer_instances.is_none() => {
-                let path = resolve(&file.file, path);
-                Some((importer.read("level", &path, &header.source).await, Source::file(path)))
+                let level = Reference::new(path, header.source.clone());
+                Some((importer.read("level", &level).await, Source::file(level.path)))
             }
             _ => None,
         };
@@ -131,7 +131,7 @@ pub(crate) async fn read(
         slots.push(LevelSlot { header, level });
     }
     importer.check_file_properties(file_fields).await;
-    Ok(Project { editor: Editor::Ldtk, definitions: vec![definitions], slots })
+    Ok(Project { editor: Editor::Ldtk, is_world: true, definitions: vec![definitions], slots })
 }
 
 fn refuse_old(version: &str, file: &Source) -> Result<Version, Diagnostic> {

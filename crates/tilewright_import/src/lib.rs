@@ -18,21 +18,32 @@ mod json;
 mod ldtk;
 pub mod limits;
 mod paths;
+mod reference;
 mod save;
+mod shared;
 mod text;
 mod text_map;
 mod tmx;
 
-use std::path::Path;
+use std::{path::Path, sync::Arc};
 
+pub use config::{Bounds, Patterns, Policy, Requirement};
 pub use files::{Disk, Files, Memory};
 pub use format::Format;
 pub use futures_lite::future::block_on;
 pub use paths::{normalize, resolve};
 pub use save::write_atomically;
+pub use shared::Shared;
 use tilewright_level::{Code, Diagnostic, Editor, Level, LevelHeader, LevelSlot, Project, Source};
 
-use crate::{config::AutoMapping, importer::Importer};
+use crate::{
+    config::{AutoMapping, Config},
+    importer::Importer,
+    reference::Reference,
+};
+
+/// The JSON schema of `tilewright.toml`, for editors that complete and check TOML.
+pub const CONFIG_SCHEMA: &str = include_str!("../tilewright.schema.json");
 
 /// Which levels of a project to load. The others only get their headers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,7 +65,7 @@ impl Levels<'_> {
     fn project_of(self, editor: Editor, level: Level) -> Project {
         let (definitions, header) = (vec![level.definitions.clone()], level.header.clone());
         let level = self.includes(&header).then(|| level.into());
-        Project { editor, definitions, slots: vec![LevelSlot { header, level }] }
+        Project { editor, is_world: false, definitions, slots: vec![LevelSlot { header, level }] }
     }
 }
 
@@ -65,6 +76,10 @@ pub struct Import {
     pub project: Option<Project>,
     /// Every fault that was met on the way.
     pub diagnostics: Vec<Diagnostic>,
+    /// The file that was asked for.
+    pub file: Arc<Path>,
+    /// What its `tilewright.toml` says about checking, if it has one.
+    pub policy: Option<Arc<Policy>>,
 }
 
 /// Reads a file of any [`Format`] with all that it refers to, and the nearest `tilewright.toml`.
@@ -80,45 +95,75 @@ pub async fn import_with_rule_maps(files: &mut impl Files, path: &Path) -> Impor
     import_with(files, path, Levels::All, AutoMapping::AsInTiled).await
 }
 
+/// Reads one of Tiled's tileset files, as a project without levels.
+pub async fn import_tileset(files: &mut impl Files, path: &Path) -> Import {
+    let (mut importer, source) = start(files, path).await;
+    let project = tmx::read_lone_tileset(&mut importer, &source).await;
+    finish(importer, source, project)
+}
+
 async fn import_with(
     files: &mut impl Files,
     path: &Path,
     levels: Levels<'_>,
     automap: AutoMapping,
 ) -> Import {
-    let mut importer = Importer::new(files);
-    let project = read_project(&mut importer, Source::file(normalize(path)), levels, automap).await;
-    let project = importer.keep(project);
-    Import { project, diagnostics: importer.diagnostics }
+    let (mut importer, source) = start(files, path).await;
+    importer.automap = match &importer.config.automap {
+        AutoMapping::Off => automap,
+        configured => configured.clone(),
+    };
+    let project = read_project(&mut importer, &source, levels).await;
+    finish(importer, source, project)
+}
+
+async fn start<'f, F: Files>(files: &'f mut F, path: &Path) -> (Importer<'f, F>, Source) {
+    let (mut importer, source) = (Importer::new(files), Source::file(normalize(path)));
+    let folder = source.file.with_file_name("");
+    let config = match importer.shared.configs.get(&folder) {
+        Some(known) => known,
+        None => {
+            let loaded = Config::load(importer.files, &source.file).await;
+            importer.shared.configs.keep(folder, loaded.map(Arc::new))
+        }
+    };
+    importer.lacks_roles = config.is_err();
+    importer.config = importer.keep(config).unwrap_or_default();
+    (importer, source)
+}
+
+fn finish(
+    mut importer: Importer<impl Files>,
+    source: Source,
+    project: Result<Project, Diagnostic>,
+) -> Import {
+    let (project, config) = (importer.keep(project), importer.config);
+    let policy = config.exists.then(|| config.policy.clone());
+    Import { project, diagnostics: importer.diagnostics, file: source.file, policy }
 }
 
 async fn read_project(
     importer: &mut Importer<'_, impl Files>,
-    source: Source,
+    source: &Source,
     levels: Levels<'_>,
-    automap: AutoMapping,
 ) -> Result<Project, Diagnostic> {
-    let bytes = importer.read("level", &source.file, &source).await?;
+    let bytes = importer
+        .read("level", &Reference::found(source.file.to_path_buf(), source.clone()))
+        .await?;
     // Whoever names a `.txt` file wants to know what keeps it from being a map.
     let named_text = paths::has_extension(&source.file, "txt").then_some(Format::Text);
     let Some(format) = named_text.or_else(|| Format::of(&source.file, &bytes)) else {
         let help = "name a Tiled map or world (`.tmx`, `.tmj`, `.world`), an LDtk project \
                     (`.ldtk`) or a text map (`.txt`)";
-        return Err(Diagnostic::new(Code::UnreadableFile, &source, "the file is not a level")
+        return Err(Diagnostic::new(Code::UnreadableFile, source, "the file is not a level")
             .with_help(help));
     };
     let decode = if format == Format::Text { text::decode_any } else { text::decode };
-    let text = decode(&bytes, &source)?;
-    let config = config::Config::load(importer.files, &source.file).await;
-    importer.lacks_roles = config.is_err();
-    importer.config = importer.keep(config).unwrap_or_default();
-    if matches!(importer.config.automap, AutoMapping::Off) {
-        importer.config.automap = automap;
-    }
+    let text = decode(&bytes, source)?;
     match format {
-        Format::TiledMap => tmx::read_map(importer, &text, &source, levels).await,
-        Format::TiledWorld => tmx::read_world(importer, &text, &source, levels).await,
-        Format::Ldtk => ldtk::read(importer, &text, &source, levels).await,
-        Format::Text => text_map::read(importer, &text, &source, levels).await,
+        Format::TiledMap => tmx::read_map(importer, &text, source, levels).await,
+        Format::TiledWorld => tmx::read_world(importer, &text, source, levels).await,
+        Format::Ldtk => ldtk::read(importer, &text, source, levels).await,
+        Format::Text => text_map::read(importer, &text, source, levels).await,
     }
 }

@@ -15,7 +15,16 @@ pub fn normalize(path: &Path) -> PathBuf {
 
 /// The file that `reference` means when `referrer` says it, with either kind of slash.
 pub fn resolve(referrer: &Path, reference: &str) -> PathBuf {
-    normalize(&referrer.join("..").join(reference.replace('\\', "/")))
+    let path = PathBuf::from(reference.replace('\\', "/"));
+    normalize(&if is_anchored(reference) { path } else { referrer.join("..").join(path) })
+}
+
+/// Whether a reference starts at a root or a drive, on any system.
+pub(crate) fn is_anchored(reference: &str) -> bool {
+    match reference.as_bytes() {
+        [drive, b':', b'/' | b'\\', ..] => drive.is_ascii_alphabetic(),
+        other => matches!(other, [b'/' | b'\\', ..]),
+    }
 }
 
 /// In any letter case.
@@ -35,6 +44,7 @@ mod tests {
             ("a.tmx", "../../t.png", "../../t.png"),
             ("/a.tmx", "../t.png", "/t.png"),
             ("maps/a.tmx", "/art/t.png", "/art/t.png"),
+            ("maps/a.tmx", r"C:\art\t.png", "C:/art/t.png"),
         ] {
             assert_eq!(resolve(referrer.as_ref(), reference), Path::new(expected));
         }

@@ -17,6 +17,9 @@ pub fn write_atomically(
     // `create_new` gives the usual permissions, where a temporary file would be private.
     let mut file =
         tempfile::Builder::new().make_in(path.with_file_name(""), |name| File::create_new(name))?;
+    if let Ok(existing) = path.metadata() {
+        file.as_file().set_permissions(existing.permissions())?;
+    }
     write(file.as_file_mut())?;
     file.persist(path).map(drop).map_err(|failure| failure.error)
 }

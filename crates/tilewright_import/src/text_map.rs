@@ -3,7 +3,7 @@
 mod built_in;
 mod document;
 
-use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
+use std::{collections::BTreeMap, sync::Arc};
 
 use glam::{IVec2, UVec2, Vec2};
 use tilewright_level::{
@@ -12,9 +12,9 @@ use tilewright_level::{
     Project, Role, Source,
 };
 
-pub(crate) use self::document::looks_like_a_map;
 use self::document::{Document, Section};
-use crate::{Files, Levels, importer::Importer, limits, paths::resolve, text, tmx};
+pub(crate) use self::{built_in::add_built_in_rules, document::looks_like_a_map};
+use crate::{Files, Levels, importer::Importer, limits, reference::Reference, text, tmx};
 
 pub(crate) async fn read(
     importer: &mut Importer<'_, impl Files>,
@@ -29,25 +29,18 @@ pub(crate) async fn read(
     }
     let cell_size = header.cell_size.map(|side| limits::tile_side(side, file)).transpose()?;
     let mut lines = text::Lines::new(text, file);
-    let tilesets: Vec<Located<PathBuf>> = (header.tilesets.iter())
-        .map(|path| Located {
-            value: resolve(&file.file, path.get_ref()),
-            source: lines.at(path.span().start),
-        })
-        .collect();
+    let reference =
+        |path: &toml::Spanned<String>| Reference::new(path.get_ref(), lines.at(path.span().start));
+    let tilesets: Vec<_> = header.tilesets.iter().map(reference).collect();
     let plain_size = UVec2::splat(cell_size.unwrap_or(built_in::TILE_SIDE));
     tmx::read_tilesets(importer, &tilesets, plain_size, file).await?;
     let sheets = importer.definitions.tilesets.iter().filter(|tileset| tileset.sheet.is_some());
     let first_size = sheets.map(|tileset| tileset.tile_size).next();
     let cell_size = first_size.filter(|_| cell_size.is_none()).unwrap_or(plain_size);
 
-    let own_tilesets = importer.definitions.tilesets.len();
-    let art = built_in::add_tilesets(importer, file).await?;
+    built_in::add_tilesets(importer, file).await?;
     let mut definitions = Arc::unwrap_or_clone(importer.finish_definitions());
-    let own_rules = definitions.autotile.len();
-    art.apply(&mut definitions)?;
     let legend = legend(&names, &definitions);
-    built_in::fit_rules(&mut definitions, (own_tilesets, own_rules), &legend, &sections);
 
     let name = tmx::name_of(&file.file);
     let bounds = PixelRect::new(Vec2::ZERO, size.as_vec2() * cell_size.as_vec2());
@@ -65,7 +58,9 @@ pub(crate) async fn read(
     definitions.lacks_roles |=
         importer.diagnostics.iter().any(|fault| fault.code == Code::UnknownCharacter);
     definitions.legends.push(Located { value: legend, source: file.clone() });
-    Ok(levels.project_of(Editor::Text, Level { header, layers, definitions: definitions.into() }))
+    let mut level = Level { header, layers, definitions: definitions.into() };
+    add_built_in_rules(&mut level)?;
+    Ok(levels.project_of(Editor::Text, level))
 }
 
 /// The map's legend, over the default one.

@@ -20,20 +20,20 @@ mod tilesets;
 mod types;
 mod world;
 
-use std::{path::PathBuf, sync::Arc};
+use std::sync::Arc;
 
 use glam::{UVec2, Vec2};
 use tilewright_level::{
-    Diagnostic, Editor, KeyMaker, Level, LevelHeader, LevelSlot, Located, PixelRect, Project,
-    Source,
+    Diagnostic, Editor, KeyMaker, Level, LevelHeader, LevelSlot, PixelRect, Project, Source,
 };
 
-pub(crate) use self::map::name_of;
-use self::{automap::RuleMapFiles, tilesets::Tilesets, types::Types};
+use self::{automap::RuleMapFiles, tilesets::Tilesets};
+pub(crate) use self::{map::name_of, tilesets::TilesetFile, types::Types};
 use crate::{
     Files, Levels,
     importer::{ImageUse, Importer},
     paths::has_extension,
+    reference::Reference,
     text,
 };
 
@@ -57,6 +57,7 @@ impl<'t> Maps<'t> {
     ) -> Result<Level, Diagnostic> {
         let mut level = map::read(importer, text, file, self.types, &mut self.tilesets).await?;
         self.rule_maps.attach(importer, (&mut level, text), self.types, &mut self.tilesets).await;
+        crate::text_map::add_built_in_rules(&mut level)?;
         Ok(level)
     }
 }
@@ -64,17 +65,17 @@ impl<'t> Maps<'t> {
 /// Adds a text map's tilesets: Tiled's, or plain images with tiles of `tile_size`.
 pub(crate) async fn read_tilesets(
     importer: &mut Importer<'_, impl Files>,
-    paths: &[Located<PathBuf>],
+    paths: &[Reference],
     tile_size: UVec2,
     map: &Source,
 ) -> Result<(), Diagnostic> {
-    let types = if paths.is_empty() { Types::default() } else { load_types(importer, map).await };
+    let types = if paths.is_empty() { Arc::default() } else { load_types(importer, map).await };
     let mut tilesets = Tilesets::new(&types);
     for path in paths {
         if ["tsx", "tsj", "xml", "json"].into_iter().any(|kind| has_extension(path, kind)) {
             tilesets.load_file(importer, path).await?;
         } else {
-            importer.add_sheet(&ImageUse::of(path), tile_size).await?;
+            importer.add_sheet(&ImageUse::of(path.clone()), tile_size).await?;
         }
     }
     Ok(())
@@ -90,6 +91,22 @@ pub(crate) async fn read_map(
     Ok(levels.project_of(Editor::Tiled, Maps::new(&types).read(importer, text, file).await?))
 }
 
+pub(crate) async fn read_lone_tileset(
+    importer: &mut Importer<'_, impl Files>,
+    file: &Source,
+) -> Result<Project, Diagnostic> {
+    let types = load_types(importer, file).await;
+    let itself = Reference::found(file.file.to_path_buf(), file.clone());
+    Tilesets::new(&types).load_file(importer, &itself).await?;
+    importer.definitions.schema = types.schema.clone();
+    Ok(Project {
+        editor: Editor::Tiled,
+        is_world: false,
+        definitions: vec![importer.finish_definitions()],
+        slots: Vec::new(),
+    })
+}
+
 pub(crate) async fn read_world(
     importer: &mut Importer<'_, impl Files>,
     text: &str,
@@ -98,7 +115,12 @@ pub(crate) async fn read_world(
 ) -> Result<Project, Diagnostic> {
     let entries = world::entries(importer.files, text, file).await?;
     let types = load_types(importer, file).await;
-    let mut project = Project { editor: Editor::Tiled, definitions: Vec::new(), slots: Vec::new() };
+    let mut project = Project {
+        editor: Editor::Tiled,
+        is_world: true,
+        definitions: Vec::new(),
+        slots: Vec::new(),
+    };
     let (mut keys, mut maps) = (KeyMaker::default(), Maps::new(&types));
     for entry in entries {
         let bounds = PixelRect::new(Vec2::ZERO, entry.size.as_vec2());
@@ -134,7 +156,7 @@ pub(crate) async fn read_world(
     Ok(project)
 }
 
-async fn load_types(importer: &mut Importer<'_, impl Files>, file: &Source) -> Types {
+async fn load_types(importer: &mut Importer<'_, impl Files>, file: &Source) -> Arc<Types> {
     let types = Types::load(importer, file).await;
     importer.lacks_roles |= types.is_err();
     importer.keep(types).unwrap_or_default()
@@ -145,7 +167,7 @@ async fn read_entry(
     entry: &world::Entry,
     maps: &mut Maps<'_>,
 ) -> Result<Level, Diagnostic> {
-    let bytes = importer.read("map", &entry.path, &entry.path.source).await?;
-    let file = Source::file(&entry.path.value);
+    let bytes = importer.read("map", &entry.path).await?;
+    let file = Source::file(&entry.path.path);
     maps.read(importer, &text::decode(&bytes, &file)?, &file).await
 }

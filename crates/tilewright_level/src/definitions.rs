@@ -1,7 +1,8 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use crate::{
-    AutotileRule, Color, Flip, ImageFile, Located, Picture, Role, RuleMap, Tile, TileInfo, Tileset,
+    AutotileRule, Color, Flip, ImageFile, Located, Picture, Role, RuleMap, Schema, Tile, TileInfo,
+    Tileset,
 };
 
 /// The tilesets, images and rules of one or more levels.
@@ -13,8 +14,8 @@ pub struct Definitions {
     pub images: Vec<Located<ImageFile>>,
     /// One for each IntGrid layer, or one for a text map.
     pub legends: Vec<Located<Legend>>,
-    /// LDtk's enums.
-    pub enums: Vec<Enumeration>,
+    /// The project's classes, entities and enums.
+    pub schema: Arc<Schema>,
     /// The neighbour rules of `tilewright.toml`. For each cell, the first that matches wins.
     pub autotile: Vec<Located<AutotileRule>>,
     /// The AutoMapping rules of a Tiled map, in order, if they were asked for and could be read.
@@ -81,13 +82,4 @@ pub struct LegendEntry {
     pub color: Option<Color>,
     /// What the editor shows instead of the colour.
     pub picture: Option<Picture>,
-}
-
-/// One of LDtk's enums.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Enumeration {
-    /// Its name.
-    pub name: String,
-    /// The names of its members.
-    pub members: Vec<String>,
 }

@@ -79,6 +79,20 @@ codes! {
     PathNoEnd = "path-no-end", Error;
     /// A start reaches no end.
     PathBroken = "path-broken", Error;
+        /// A level lacks a layer that the team requires.
+    MissingLayer = "missing-layer", Error;
+    /// A level or object lacks a property that the team requires.
+    MissingProperty = "missing-property", Error;
+    /// There are more or fewer objects of a kind than the team requires.
+    ObjectCount = "object-count", Error;
+    /// An object stands in a wall, where the team forbids it.
+    ObjectInWall = "object-in-wall", Error;
+    /// An object cannot be walked to, where the team requires it.
+    ObjectUnreachable = "object-unreachable", Error;
+    /// A route is shorter or longer than the team requires.
+    RouteLength = "route-length", Error;
+    /// A ramp that no route needs has no landing, or no layer to go to.
+    PathDeadRamp = "path-dead-ramp", Warning;
     /// A branch of the track leads nowhere.
     PathSpur = "path-spur", Warning;
     /// No start reaches some path cells.
@@ -93,8 +107,41 @@ codes! {
     DanglingFileProperty = "dangling-file-property", Warning;
     /// Cells wait for an autotile rule whose tileset the level lacks.
     AutotileNoTileset = "autotile-no-tileset", Warning;
+        /// A file is named by an absolute path.
+    AbsolutePath = "absolute-path", Warning;
+    /// No autotile rule gives a cell its tile.
+    AutotileGap = "autotile-gap", Warning;
+    /// A role's name is a slip away from one that has a meaning.
+    MisspeltRole = "misspelt-role", Warning;
+    /// A property refers to an object that does not exist.
+    DanglingReference = "dangling-reference", Warning;
+    /// Identical objects lie on one spot.
+    StackedObjects = "stacked-objects", Warning;
+    /// An object lies wholly outside its level.
+    ObjectOutside = "object-outside", Warning;
+    /// Two levels of a world cover the same place.
+    LevelsOverlap = "levels-overlap", Warning;
+    /// A field or entity breaks a limit of its LDtk definition.
+    FieldConstraint = "field-constraint", Warning;
+    /// A property has another type than the Tiled project gives it.
+    PropertyType = "property-type", Warning;
     /// The game will not draw something as its editor does.
     Unsupported = "unsupported", Warning;
+}
+
+impl std::str::FromStr for Code {
+    /// Says that there is no such code, and which was likely meant.
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        let plain = name.trim().to_lowercase().replace('_', "-");
+        Self::ALL.iter().copied().find(|code| code.name() == plain).ok_or_else(|| {
+            match crate::nearest(&plain, Self::ALL.iter().map(|code| code.name())) {
+                Some(code) => format!("there is no code `{name}`; did you mean `{code}`?"),
+                None => format!("there is no code `{name}`; `tilewright explain` lists them"),
+            }
+        })
+    }
 }
 
 /// Where a fault is, as closely as it can be said.
@@ -235,12 +282,15 @@ impl std::error::Error for Diagnostic {}
 /// Spells out control characters, so that a name from a level cannot steer a terminal or start a
 /// new line of a report.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    if !text.contains(char::is_control) {
+    // Those that turn the direction of writing can make one name look like another.
+    let steers =
+        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    if !text.contains(steers) {
         return text.into();
     }
     let mut safe = String::new();
     for c in text.chars() {
-        if c.is_control() {
+        if steers(c) {
             safe.extend(c.escape_default());
         } else {
             safe.push(c);

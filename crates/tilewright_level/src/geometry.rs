@@ -150,6 +150,26 @@ impl Geometry {
         }
     }
 
+    /// The cells that share a side with this one: six on a hexagonal layer, and otherwise four.
+    pub fn neighbours(&self, cell: IVec2) -> impl Iterator<Item = IVec2> + use<> {
+        let (steps, count, columns) = match self.orientation {
+            Orientation::Staggered(stagger) | Orientation::Hexagonal(stagger, _) => {
+                let line = if stagger.columns { cell.x } else { cell.y };
+                let other = if (line % 2 == 0) == stagger.even { 1 } else { -1 };
+                let count =
+                    if matches!(self.orientation, Orientation::Staggered(_)) { 4 } else { 6 };
+                (
+                    [(0, -1), (other, -1), (0, 1), (other, 1), (1, 0), (-1, 0)],
+                    count,
+                    stagger.columns,
+                )
+            }
+            _ => ([(1, 0), (0, -1), (-1, 0), (0, 1), (0, 0), (0, 0)], 4, false),
+        };
+        let step = move |(along, across)| if columns { (across, along) } else { (along, across) };
+        steps.into_iter().take(count).map(move |offset| cell + IVec2::from(step(offset)))
+    }
+
     /// The cell under a pixel.
     pub fn cell_at(&self, pixel: Vec2) -> IVec2 {
         let rough = whole_cells(self.in_cells(pixel).floor());

@@ -22,6 +22,11 @@ impl Key {
         &self.id
     }
 
+    /// Whether its file gives it no id, so that its name stands in.
+    pub fn is_made_up(&self) -> bool {
+        self.id.starts_with("name:")
+    }
+
     /// Whether an earlier sibling has the same id.
     pub fn is_repeat(&self) -> bool {
         self.repeat > 0

@@ -38,6 +38,25 @@ pub struct Object {
 }
 
 impl Object {
+    /// The level's pixels around it, on a layer of this geometry.
+    pub fn bounds(&self, geometry: Geometry) -> PixelRect {
+        let own = match &self.shape {
+            Shape::Polygon(points) | Shape::Polyline(points) => {
+                let dots = points.iter().map(|&point| PixelRect::new(point, Vec2::ZERO));
+                dots.reduce(PixelRect::union).unwrap_or_default()
+            }
+            _ => PixelRect::new(-self.size * self.pivot, self.size),
+        };
+        let (pivot, turn) =
+            (geometry.project(self.position), Vec2::from_angle(self.rotation.to_radians()));
+        // Pictures stand upright, where shapes lie on the ground.
+        let placed = |corner: Vec2| match self.art {
+            Some(_) => corner,
+            None => geometry.project(self.position + corner) - pivot,
+        };
+        PixelRect::around(own.corners().map(|corner| pivot + turn.rotate(placed(corner))))
+    }
+
     /// The cells that Tiled's AutoMapping counts it as lying on: those of its unturned box, or of
     /// its position if it has no size.
     pub fn cells(&self, geometry: Geometry) -> CellRect {

@@ -23,6 +23,8 @@ pub enum Editor {
 pub struct Project {
     /// Where it came from.
     pub editor: Editor,
+    /// It is an LDtk project or a Tiled world, and not one map that may be part of more.
+    pub is_world: bool,
     /// What its levels use: one set for an LDtk project, and one for each of Tiled's maps.
     pub definitions: Vec<Arc<Definitions>>,
     /// Its levels, in the editor's order.

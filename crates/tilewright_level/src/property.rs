@@ -54,6 +54,16 @@ pub enum Value {
 }
 
 impl Value {
+    /// This value, and each one inside a list or class.
+    pub fn flatten(&self) -> Vec<&Self> {
+        let inner = match self {
+            Self::List(items) => items.iter().flat_map(Self::flatten).collect(),
+            Self::Class { members, .. } => members.values().flat_map(Self::flatten).collect(),
+            _ => Vec::new(),
+        };
+        [vec![self], inner].concat()
+    }
+
     /// Calls `visit` on this value, and on each one inside a list or class.
     pub fn visit_mut(&mut self, visit: &mut impl FnMut(&mut Self)) {
         visit(self);

@@ -25,6 +25,11 @@ impl Role {
         self.marker().map_or(&self.name, |marker| marker.name())
     }
 
+    /// The name without what does not matter in it.
+    pub fn letters(&self) -> &str {
+        &self.letters
+    }
+
     /// The role's meaning for enemies, if it is one of the eight path roles.
     pub fn marker(&self) -> Option<Marker> {
         let rest = self.letters.strip_prefix("path")?;

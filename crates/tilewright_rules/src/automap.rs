@@ -135,6 +135,10 @@ impl Run<'_, '_> {
             |&cell: &IVec2| sources.clone().any(|layer| self.view.get(layer, cell).is_some());
         let cells: CellSet = area.cells().filter(filled).collect();
         for target in BTreeSet::from_iter(self.prepared.targets.iter().flatten().copied()) {
+            if self.draft.level.layers[target].locked && self.map.options.ignore_lock != Some(true)
+            {
+                continue;
+            }
             cells.iter().for_each(|cell| self.write(target, cell, None, true));
             let layer = &mut self.draft.level.layers[target];
             let geometry = layer.geometry;

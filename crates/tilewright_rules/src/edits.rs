@@ -63,13 +63,16 @@ impl SavedTileset {
     }
 }
 
-/// The tiles of a cell that no rule put there.
+/// The tiles of a cell that neither a rule nor a legend put there.
 fn own_tiles(cells: &Cells, cell: IVec2) -> impl Iterator<Item = Tile> {
-    cells.auto.is_none().then(|| cells.tiles_at(cell)).into_iter().flatten()
+    (cells.auto.is_none() && cells.value_at(cell) == 0)
+        .then(|| cells.tiles_at(cell))
+        .into_iter()
+        .flatten()
 }
 
 impl Edits {
-    /// Whether the level is as its file has it.
+    /// Whether it holds no edit. A cell that was painted back counts as edited.
     pub fn is_empty(&self) -> bool {
         self.layers.is_empty() && self.placements.is_empty()
     }
@@ -93,7 +96,7 @@ impl Edits {
                         cell.x,
                         cell.y,
                         before,
-                        (now.value_at(cell), now.tiles.get(cell).map(save)),
+                        (now.value_at(cell), own_tiles(now, cell).next().map(save)),
                     )
                 });
                 Some(SavedLayer {
@@ -123,22 +126,20 @@ impl Edits {
         for saved in &self.layers {
             let Some(index) = self.find_layer(saved, draft.level) else { continue };
             for SavedCell(x, y, (old_value, old_tiles), (value, new_tile)) in &saved.cells {
-                let (cell, fill) = (
-                    IVec2::new(*x, *y),
-                    Fill { value: *value, tile: new_tile.as_ref().and_then(tile) },
-                );
-                let applies = draft.level.layers[index].cells().is_some_and(|cells| {
-                    let legend = cells
-                        .values
-                        .as_ref()
-                        .and_then(|values| definitions.legends.get(values.legend));
-                    cells.area.contains(cell)
-                        && cells.value_at(cell) == *old_value
-                        && own_tiles(cells, cell).map(Some).eq(old_tiles.iter().map(tile))
-                        && (*value == 0
-                            || legend.is_some_and(|legend| legend.entries.contains_key(value)))
-                        && (new_tile.is_none() || (fill.tile.is_some() && cells.auto.is_none()))
-                });
+                let Some(cells) = draft.level.layers[index].cells() else { break };
+                let legend =
+                    cells.values.as_ref().and_then(|values| definitions.legends.get(values.legend));
+                let (cell, entry) =
+                    (IVec2::new(*x, *y), legend.and_then(|legend| legend.entries.get(value)));
+                let fill = Fill {
+                    value: *value,
+                    tile: entry.map_or(new_tile.as_ref().and_then(tile), |entry| entry.tile),
+                };
+                let applies = cells.area.contains(cell)
+                    && cells.value_at(cell) == *old_value
+                    && own_tiles(cells, cell).map(Some).eq(old_tiles.iter().map(tile))
+                    && (*value == 0 || entry.is_some())
+                    && (new_tile.is_none() || (fill.tile.is_some() && cells.auto.is_none()));
                 if applies {
                     draft.put(index, cell, fill);
                     draft.touch(index, cell);

@@ -22,6 +22,8 @@ pub(crate) struct Neighbours {
     rules: Vec<Rule>,
     planes: Vec<Plane>,
     planes_of: RoleTable<Vec<usize>>,
+    /// By tileset, the planes that all its tiles are on.
+    planes_of_tileset: Vec<Vec<usize>>,
     radius: i32,
 }
 
@@ -32,7 +34,7 @@ struct Rule {
     ply: Ply,
     cases: Vec<Case>,
     /// What the cases all start by asking, so that most rows are passed over at once.
-    gate: Option<Term>,
+    gates: Vec<Term>,
     beneath: Weighted<Tile>,
     seed: u64,
     /// It can match along the edge of an empty layer.
@@ -70,12 +72,13 @@ impl Neighbours {
                 Tiling::Pattern(_) => (if rule.over { Ply::Over } else { Ply::Main }, None),
                 _ => (if rule.over { Ply::Over } else { Ply::Main }, Some(member)),
             };
+            let on_own_art = rule.spares_other_art.then(|| speller.on_own_art());
             corner_plies += usize::from(matches!(ply, Ply::Corners(..)));
             rules.push(Rule {
                 applies: level.layers.iter().map(|layer| rule.applies_to(layer)).collect(),
                 ply,
                 cases: speller.cases(),
-                gate,
+                gates: gate.into_iter().chain(on_own_art).collect(),
                 beneath: speller.tiles(&rule.beneath, Flip::NONE),
                 seed: rule.seed.into(),
                 sees_outside: matches!(rule.outside, Outside::Role(_)),
@@ -88,7 +91,13 @@ impl Neighbours {
         });
         let radius =
             radius_of(rules.iter().flat_map(|rule| &rule.cases).flat_map(|case| &case.terms));
-        Self { rules, planes, planes_of, radius }
+        let image_of =
+            |tileset: usize| definitions.tilesets[tileset].sheet.and_then(|sheet| sheet.image);
+        let planes_of_tileset = definitions.tilesets.iter().enumerate().map(|(index, tileset)| {
+            let holds = |own: usize| tileset.markers || image_of(own) == image_of(index);
+            (0..planes.len()).filter(|&plane| planes[plane].art_of.is_some_and(holds)).collect()
+        });
+        Self { planes_of_tileset: planes_of_tileset.collect(), rules, planes, planes_of, radius }
     }
 
     /// With no rules, the pieces that a file holds are left alone.
@@ -172,6 +181,11 @@ impl Neighbours {
                 window.mark(loose.cell, self.planes_of.tile(loose.tile));
             }
         }
+        if self.planes.iter().any(|plane| plane.art_of.is_some()) {
+            window.mark_grid(&cells.tiles, |tile| {
+                tile.map_or(&[], |tile| &self.planes_of_tileset[tile.tileset()])
+            });
+        }
         window.extend_edges();
         for (cell, side) in paths.ramp_links(layer, block) {
             for plane in
@@ -236,7 +250,7 @@ impl RowWriter {
 impl Rule {
     /// Gives a tile to each `open` cell that a case matches, and returns those cells.
     fn pick(&self, window: &Window, start: IVec2, open: u32, row: &mut Row<Option<Tile>>) -> u32 {
-        let open = window.matches(self.gate.as_slice(), start.y, open);
+        let open = window.matches(&self.gates, start.y, open);
         let mut left = open;
         for case in &self.cases {
             if left == 0 {

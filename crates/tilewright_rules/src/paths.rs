@@ -191,6 +191,15 @@ impl Paths {
             .filter(|&steps| steps != UNREACHABLE)
     }
 
+    /// The steps of the default route from a cell to an end, if there is one.
+    pub fn steps_from(&self, start: Place) -> Option<u32> {
+        let onward = || {
+            self.best_exit(start, None)
+                .and_then(|(side, next)| Some(self.steps_left(next, side)? + 1))
+        };
+        if self.markers(start).has(Marker::End) { Some(0) } else { onward() }
+    }
+
     /// Whether an enemy that appears on a cell gets to an end.
     pub fn reaches_end(&self, place: Place) -> bool {
         self.markers(place).has(Marker::End) || self.best_exit(place, None).is_some()

@@ -29,6 +29,12 @@ impl Brushes {
         else {
             return Ok(None);
         };
+        // A text map's character says more than a tile.
+        if cells.values.is_some()
+            && paint.fill(cells, &level.definitions).is_ok_and(|fill| fill.value != 0)
+        {
+            return Ok(None);
+        }
         let there = cells.tiles.get(area.min);
         let Some((place, set, terrain)) = find(level, &wanted.name, there) else { return Ok(None) };
         let tileset = &level.definitions.tilesets[place.0];

@@ -198,3 +198,13 @@ fn faults_in_rules_name_their_line() {
         assert_eq!(summary(&check(files.with("tilewright.toml", ""), "level.tmx")), [""; 0]);
     }
 }
+
+#[test]
+fn a_locked_layer_is_not_cleared() {
+    let rules =
+        named_sketch(&[("input_set", "a"), ("output_set", "b")], &option("DeleteTiles", "true"));
+    let locked = named_sketch(&[("set", "a#")], "").replace("<layer ", "<layer locked='1' ");
+    let mut live = live(project("", &rules).with("level.tmx", locked));
+    live.automap(None, 0).unwrap();
+    assert_eq!(rows(&live, "set"), "a#");
+}

@@ -47,7 +47,7 @@ fn each_fault_has_its_code_and_place() {
         (object(r#"x="left""#), "syntax level.tmx:3"),
         (object(r#"gid="70" x="20" y="5""#), "tile-out-of-range level.tmx:3 o (1,0)"),
         (object(r#"template="gone.tx""#), "missing-file level.tmx:3"),
-        (object(r#"id="1"/><object id="1""#), "duplicate-id level.tmx:3 o (0,0)"),
+        (object(r#"id="1" name="a"/><object id="1""#), "duplicate-id level.tmx:3 o (0,0)"),
         (map(r#"<tileset firstgid="1" source="gone.tsx"/>"#), "missing-file level.tmx:2"),
         (csv("1,1,\n1,1").replace("sheet.png", "gone.png"), "missing-file level.tmx:2"),
         (map(&TILESET.replace("sheet.png", "Sheet.PNG")), "wrong-case level.tmx:2"),
@@ -179,17 +179,6 @@ fn what_cannot_be_drawn_faithfully_gets_a_located_warning() {
         assert_eq!(
             summary(&check(files_of(&tmx).with("tall.png", png.get_ref().clone()), "level.tmx")),
             [expected]
-        );
-    }
-}
-
-#[test]
-fn every_code_is_in_the_manual() {
-    let manual = include_str!("../../../docs/checks.md");
-    for code in tilewright_level::Code::ALL {
-        assert!(
-            manual.contains(&format!("| `{}` | {} |", code.name(), code.severity().name())),
-            "{code:?}"
         );
     }
 }

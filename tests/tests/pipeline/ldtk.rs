@@ -75,7 +75,9 @@ fn entities_and_fields() {
         ],
     }]);
     project["levels"][0]["__neighbours"] = json!([{"levelIid": "cellar", "dir": "sw"}]);
-    let level = clean(files(&project), "game.ldtk");
+    let read = check(files(&project), "game.ldtk");
+    assert_eq!(summary(&read), ["dangling-reference game.ldtk:58 walls (1,1)"]);
+    let level = first_level(&read);
     let chest = &level.layers[2].objects()[0];
     assert_eq!(
         (chest.class.as_str(), chest.position, chest.pivot),
@@ -188,7 +190,7 @@ fn the_oldest_format_has_sparse_values_and_bare_entities() {
     let entity = json!({"__identifier": "Bat", "defUid": 5, "px": [3, 4], "__tile": {"tilesetUid": 1, "srcRect": [16, 0, 16, 16]}});
     (layers[1]["__type"], layers[1]["entityInstances"]) =
         (json!("Entities"), json!([entity, entity]));
-    let level = clean(files(&project), "game.ldtk");
+    let level = first_level(&check(files(&project), "game.ldtk"));
     assert_eq!(roles_at(&level, &level.layers[2], IVec2::new(2, 1)), [&"ice".into()]);
     let [first, second] = level.layers[1].objects() else { panic!() };
     assert_eq!((first.size, first.pivot), (Vec2::new(8.0, 12.0), Vec2::new(0.5, 1.0)));

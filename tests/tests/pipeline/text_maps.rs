@@ -155,3 +155,24 @@ fn other_text_files_are_not_taken_for_maps() {
             .any(is_map)
     );
 }
+
+#[test]
+fn built_in_rules_spare_other_art_and_empty_cells() {
+    let live = live(
+        "tilesets = ['art.tsx']\n[legend]\nT = ['old oak', 'solid']\n'#' = 'stone'\n[layer a]\nTT\nT \n  .",
+    );
+    assert_eq!((shown(&live, "a", 0, 0), shown(&live, "a", 1, 1)), (vec!["art:3".into()], vec![]));
+}
+
+#[test]
+fn edits_outlast_new_art_in_the_legend() {
+    let map = |floor, wall| {
+        format!(
+            "tilesets = ['art.tsx', 'sheet.png']\n[legend]\n'.' = '{floor}'\n'#' = '{wall}'\n[layer a]\n.."
+        )
+    };
+    let mut live = live(&map("floor", "barrel"));
+    live.set("a", IVec2::ZERO, &Paint::Value('#'.into())).unwrap();
+    live.reload(&first_level(&read(&map("barrel", "old oak"))));
+    assert_eq!([0, 1].map(|x| shown(&live, "a", x, 0)), [["art:3"], ["sheet:7"]]);
+}

@@ -190,7 +190,10 @@ fn properties_keep_their_types() {
             },
         ),
     ];
-    let level = clean(files_of(&map(properties)), "level.tmx");
+    let level = clean(
+        files_of(&map(&format!("{properties}<objectgroup><object id='7'/></objectgroup>"))),
+        "level.tmx",
+    );
     assert_eq!(
         level.header.properties,
         expected.map(|(name, value)| (name.to_owned(), value)).into()

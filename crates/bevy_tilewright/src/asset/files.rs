@@ -10,7 +10,7 @@ use bevy::asset::{
     io::{AssetReaderError, ErasedAssetReader},
 };
 use futures_lite::StreamExt;
-use tilewright_import::{Disk, Files, Format};
+use tilewright_import::{Disk, Files, Format, normalize};
 
 use super::LevelLoader;
 
@@ -19,7 +19,7 @@ use super::LevelLoader;
 pub(super) struct AssetFiles<'a, 'context> {
     pub loader: &'a LevelLoader,
     pub context: &'a mut LoadContext<'context>,
-    /// The level's own bytes, which the importer asks for first.
+    /// The level's own bytes, until the importer has asked for them.
     pub level: Option<Vec<u8>>,
     pub is_rule_map: bool,
     pub missing: Vec<AssetPath<'static>>,
@@ -68,7 +68,7 @@ impl AssetFiles<'_, '_> {
 
 impl Files for AssetFiles<'_, '_> {
     async fn read(&mut self, path: &Path) -> io::Result<Vec<u8>> {
-        if let Some(bytes) = self.level.take() {
+        if let Some(bytes) = self.level.take_if(|_| path == normalize(self.context.path().path())) {
             return Ok(bytes);
         }
         let path = self.locate(path)?;

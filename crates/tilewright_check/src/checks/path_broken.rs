@@ -1,8 +1,8 @@
 use glam::IVec2;
-use tilewright_level::{CellRect, Code, Diagnostic, Direction, Marker};
+use tilewright_level::{CellRect, Code, Diagnostic, Direction};
 use tilewright_rules::Place;
 
-use super::{Track, track::Walk};
+use super::{Track, path_dead_ramp, track::Walk};
 
 /// How far from a loose end to look for the rest of the track, in cells.
 const GAP_SEARCH: i32 = 4;
@@ -84,26 +84,9 @@ impl Suspect {
     fn fault(&self, track: Track, start: Place) -> Diagnostic {
         let name = |layer: usize| &track.level.layers[layer].name;
         let markers = track.paths.markers(self.place);
-        let (cause, help) = match (
-            markers.is_ramp() && self.dead_end,
-            track.paths.layer_after(self.place),
-            self.beyond,
-        ) {
-            (true, None, _) => {
-                let side = if markers.has(Marker::Up) { "above" } else { "below" };
-                (
-                    format!("this ramp has no path layer {side} it"),
-                    format!("go on with the path on a layer {side}, or remove the ramp"),
-                )
-            }
-            (true, Some(layer), _) => (
-                format!("this ramp has no landing on layer `{}`", name(layer)),
-                format!(
-                    "paint a path cell beside the ramp on `{}`, but not on the side that enemies come from",
-                    name(layer)
-                ),
-            ),
-            (_, _, Some(beyond)) if beyond.layer != self.place.layer => (
+        let (cause, help) = match self.beyond {
+            _ if markers.is_ramp() && self.dead_end => path_dead_ramp::describe(track, self.place),
+            Some(beyond) if beyond.layer != self.place.layer => (
                 "the path stops here".to_owned(),
                 format!(
                     "it goes on at {} on layer `{}`; only `path_up` and `path_down` change layers",
@@ -111,7 +94,7 @@ impl Suspect {
                     name(beyond.layer)
                 ),
             ),
-            (_, _, Some(beyond)) => {
+            Some(beyond) => {
                 let between = Direction::ALL.map(|side| self.place.cell + side.step());
                 let help = match between
                     .into_iter()

@@ -6,12 +6,22 @@ use base64::{Engine, engine::general_purpose::STANDARD};
 use flate2::{Compression, bufread};
 use glam::IVec2;
 use ruzstd::encoding::{CompressionLevel, compress_to_vec};
-use tilewright_level::{CellRect, Grid, LevelHeader};
+use tilewright_level::{CellRect, Grid};
 
 use super::element::Element;
 
 /// The side of an infinite map's chunks.
 const CHUNK: i32 = 16;
+
+/// The most cells in a layer that is written, which takes some bytes for each.
+const MOST_CELLS: u64 = 1 << 26;
+
+/// Tiled's numbers for a layer's tiles, flips included.
+pub(super) struct Gids {
+    pub grid: Grid<u32>,
+    /// The cells to write, or in an infinite map `None`.
+    pub area: Option<CellRect>,
+}
 
 /// A layer's `encoding` and `compression`, as its file spells them.
 #[derive(Clone, Copy)]
@@ -20,12 +30,11 @@ pub(super) struct Encoding<'a>(pub &'a str, pub &'a str);
 impl Encoding<'_> {
     pub(super) const CSV: Self = Self("csv", "");
 
-    /// `gids` holds Tiled's numbers for the tiles, flips included.
-    pub(super) fn data(self, gids: &Grid<u32>, map: &LevelHeader) -> io::Result<Element> {
+    pub(super) fn data(self, Gids { grid: gids, area }: &Gids) -> io::Result<Element> {
         let data =
             Element::new("data").unless("", "encoding", self.0).unless("", "compression", self.1);
-        if !map.infinite {
-            return self.fill(data, gids, map.cells);
+        if let Some(area) = *area {
+            return self.fill(data, gids, area);
         }
         let mut chunks: Vec<_> =
             gids.blocks().flat_map(|block| block.in_blocks_of(CHUNK).cells()).collect();
@@ -40,6 +49,11 @@ impl Encoding<'_> {
     }
 
     fn fill(self, mut element: Element, gids: &Grid<u32>, block: CellRect) -> io::Result<Element> {
+        if block.count() > MOST_CELLS {
+            return Err(io::Error::other(format!(
+                "a layer is past the limit of {MOST_CELLS} cells"
+            )));
+        }
         let width = block.size().x.max(1) as usize;
         let mut all = vec![0; block.count() as usize];
         (block.min.y..)

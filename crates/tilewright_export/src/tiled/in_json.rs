@@ -24,7 +24,6 @@ use crate::{
 
 struct Writer<'a> {
     out: Splices<'a>,
-    level: &'a Level,
     relocation: &'a Relocation<'a>,
     /// What the level's `file` properties name. JSON gives no types to the members of a class.
     files: FxHashSet<PathBuf>,
@@ -41,14 +40,9 @@ pub(super) fn rewrite(
     let next = NextIds { layer: counter("nextlayerid"), object: counter("nextobjectid") };
     let plan = plan(change, count_layers(&map), next, parts).map_err(failure_at(relocation.to))?;
 
-    let (level, files) = (change.after, files_of(change.before));
-    let mut writer = Writer {
-        out: Splices::new(text),
-        level,
-        relocation,
-        files,
-        plans: plan.layers.into_iter(),
-    };
+    let files = files_of(change.before);
+    let mut writer =
+        Writer { out: Splices::new(text), relocation, files, plans: plan.layers.into_iter() };
     for (key, next) in [("nextlayerid", plan.next.layer), ("nextobjectid", plan.next.object)] {
         map.get(key).into_iter().for_each(|old| writer.out.set(old, next));
     }
@@ -77,15 +71,10 @@ fn files_of(level: &Level) -> FxHashSet<PathBuf> {
         .chain(objects.map(|object| &object.properties))
         .chain(tilesets.iter().map(|tileset| &tileset.properties))
         .chain(tiles.map(|tile| &tile.properties));
-    let mut files = FxHashSet::default();
-    for mut value in all.flat_map(|properties| properties.values()).cloned() {
-        value.visit_mut(&mut |value| {
-            if let Value::File(path) = value {
-                files.insert(path.clone());
-            }
-        });
-    }
-    files
+    let values = all.flat_map(|properties| properties.values()).flat_map(Value::flatten);
+    values
+        .filter_map(|value| if let Value::File(path) = value { Some(path.clone()) } else { None })
+        .collect()
 }
 
 fn new_item<'a>(element: &Element) -> Item<'a> {
@@ -171,17 +160,22 @@ impl Writer<'_> {
                 encoding.as_deref().unwrap_or("csv"),
                 compression.as_deref().unwrap_or_default(),
             );
-            let mut data = encoding.data(gids, &self.level.header)?.to_json();
-            match self.level.header.infinite {
-                true => self.out.set_member(
+            let mut data = encoding.data(gids)?.to_json();
+            match gids.area {
+                None => self.out.set_member(
                     layer,
                     "chunks",
                     data.get("chunks").unwrap_or(&Parsed::Array(Vec::new())),
                 ),
-                false => self.out.set_member(layer, "data", data["data"].take()),
+                Some(_) => self.out.set_member(layer, "data", data["data"].take()),
             }
         }
         if !plan.properties.is_empty() {
+            if layer.get("properties").is_some_and(|old| old.0.starts_with('{')) {
+                return Err(io::Error::other(
+                    "its properties are from before Tiled 1.2; save it from a newer one",
+                ));
+            }
             let stays = |_, old: Json| {
                 let name = old.members().value::<Parsed>("name");
                 plan.properties.iter().all(|new| Some(new.get("name")) != name.as_ref())

@@ -46,13 +46,22 @@ pub(super) fn rewrite(
         if let Some((old, gids)) = children(node, "data").next().zip(layer.gids.as_ref()) {
             let [encoding, compression] =
                 ["encoding", "compression"].map(|name| old.attribute(name).unwrap_or_default());
-            let data = Encoding(encoding, compression)
-                .data(gids, &change.after.header)
-                .map_err(&failure)?;
-            out.replace(old.range(), data.to_xml(&out.line_break_at(old.range().start)));
+            let data = Encoding(encoding, compression).data(gids).map_err(&failure)?;
+            // Its own attributes stay, whatever they are.
+            let xml = data.to_xml(&out.line_break_at(old.range().start));
+            let inside = xml.split_once('>').map_or("", |(_, rest)| rest);
+            let start = old
+                .attributes()
+                .map(|own| own.range().end)
+                .max()
+                .unwrap_or(old.range().start + "<data".len());
+            out.replace(
+                start..old.range().end,
+                if inside.is_empty() { "/>".to_owned() } else { format!(">{inside}") },
+            );
         }
         let data = layer.gids.as_ref().filter(|_| children(node, "data").next().is_none());
-        let data = data.map(|gids| Encoding::CSV.data(gids, &change.after.header)).transpose();
+        let data = data.map(|gids| Encoding::CSV.data(gids)).transpose();
         change_layer(&mut out, node, layer, data.map_err(&failure)?);
     }
     add_inside(&mut out, map, new.into_iter().chain(plan.on_top).collect());

@@ -5,11 +5,11 @@ use std::io;
 use glam::Vec2;
 use rustc_hash::{FxHashMap, FxHashSet};
 use tilewright_level::{
-    Cells, Definitions, Grid, Layer, Level, Object, Pieces, Properties, Tile, Value,
+    CellRect, Cells, Definitions, Grid, Layer, Level, Object, Pieces, Properties, Tile, Value,
 };
 
 use super::{
-    cell_data::Encoding,
+    cell_data::{Encoding, Gids},
     element::Element,
     parts::{Parts, number},
 };
@@ -35,7 +35,7 @@ pub(super) struct LayerPlan {
     /// It holds pieces from an earlier run.
     pub remove: bool,
     /// All its tiles, if any of them changed.
-    pub gids: Option<Grid<u32>>,
+    pub gids: Option<Gids>,
     /// They replace any of the same name.
     pub properties: Vec<Element>,
     /// For each of its objects.
@@ -143,7 +143,7 @@ impl Planner<'_, '_> {
         };
         if let Some((old_cells, cells)) = old.cells().zip(new.cells()) {
             let (tiles, pieces) = merge_pieces(cells, &self.level.definitions);
-            plan.gids = (tiles != old_cells.tiles).then(|| self.parts.gids(&tiles));
+            plan.gids = (tiles != old_cells.tiles).then(|| self.gids(&tiles, cells.area));
             plan.above = self.piece_layers(new, &pieces)?;
         }
         Ok(plan)
@@ -161,6 +161,10 @@ impl Planner<'_, '_> {
         let (tiles, pieces) = merge_pieces(cells, &self.level.definitions);
         let own = self.tile_layer(&layer.name, &tiles, &layer.properties)?;
         Ok([vec![own], self.piece_layers(layer, &pieces)?].concat())
+    }
+
+    fn gids(&mut self, tiles: &Grid<Option<Tile>>, area: CellRect) -> Gids {
+        Gids { grid: self.parts.gids(tiles), area: (!self.level.header.infinite).then_some(area) }
     }
 
     fn new_objects(&mut self, layer: &Layer) -> Vec<Element> {
@@ -190,7 +194,7 @@ impl Planner<'_, '_> {
         tiles: &Grid<Option<Tile>>,
         properties: &Properties,
     ) -> io::Result<Element> {
-        let (header, gids) = (&self.level.header, self.parts.gids(tiles));
+        let (header, gids) = (&self.level.header, self.gids(tiles, self.level.header.cells));
         let id = self.free_ids.remove(name).unwrap_or_else(|| take_next(&mut self.next.layer));
         Ok(Element::new("layer")
             .with("id", id)
@@ -198,6 +202,6 @@ impl Planner<'_, '_> {
             .with("width", header.cells.size().x)
             .with("height", header.cells.size().y)
             .holding(self.parts.properties(properties))
-            .holding([Encoding::CSV.data(&gids, header)?]))
+            .holding([Encoding::CSV.data(&gids)?]))
     }
 }

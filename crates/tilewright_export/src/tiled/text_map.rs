@@ -54,7 +54,7 @@ fn with_roles_on_tiles(level: &Level) -> Level {
 }
 
 /// A tile that looks like a character's and has all its roles. Where its own tile cannot take them,
-/// because it has none or shares it, the character gets a copy of a tileset.
+/// because it has none, shares it or has it from a file, the character gets a copy of a tileset.
 fn carrier(entry: &LegendEntry, shared: bool, definitions: &mut Definitions) -> Option<Tile> {
     let known = entry.tile.and_then(|tile| definitions.tile_info(tile));
     let mut info = known.cloned().unwrap_or_default();
@@ -72,7 +72,7 @@ fn carrier(entry: &LegendEntry, shared: bool, definitions: &mut Definitions) -> 
         )
     };
     let mut tile = entry.tile.or_else(stand_in)?;
-    if shared || entry.tile.is_none() {
+    if shared || entry.tile.is_none() || definitions.tilesets[tile.tileset()].external {
         let mut copy = definitions.tilesets[tile.tileset()].clone();
         copy.value.name = entry.roles.iter().map(|role| role.name()).collect::<Vec<_>>().join(" ");
         copy.value.tiles = Arc::default();

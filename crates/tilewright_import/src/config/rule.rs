@@ -79,7 +79,18 @@ impl TryFrom<RuleEntry> for AutotileRule {
                         `corners`, `wall_corners` and `tile`"
                 .into());
         };
-        Ok(Self { role, joins, layers, tileset, tiling: tiling?, outside, beneath, over, seed })
+        Ok(Self {
+            role,
+            joins,
+            layers,
+            tileset,
+            tiling: tiling?,
+            outside,
+            beneath,
+            over,
+            spares_other_art: false,
+            seed,
+        })
     }
 }
 

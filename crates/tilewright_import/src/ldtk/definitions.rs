@@ -4,8 +4,8 @@ use glam::{I64Vec2, UVec2, Vec2};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use tilewright_level::{
-    Diagnostic, Enumeration, ImageId, KeyMaker, Legend, LegendEntry, Located, Picture, Role, Sheet,
-    Source, Tile, TileInfo, Tileset, Value,
+    Diagnostic, ImageId, KeyMaker, Legend, LegendEntry, Located, Picture, Role, Sheet, Source,
+    Tile, TileInfo, Tileset, Value,
 };
 
 use super::{Version, fields, json, mend, rules::LayerRules};
@@ -14,7 +14,7 @@ use crate::{
     importer::{ImageUse, Importer},
     json::parse,
     limits,
-    paths::resolve,
+    reference::Reference,
     text::Lines,
 };
 
@@ -68,19 +68,10 @@ pub(super) async fn read(
         let parsed = mend::tileset(raw, lines)?;
         let mut image = None;
         if let Some(path) = &parsed.rel_path {
-            let (path, declared_size) =
-                (resolve(&source.file, path), Some(pair(parsed.px_wid, parsed.px_hei)));
-            image = Some(
-                importer
-                    .image(&ImageUse {
-                        path,
-                        embedded: None,
-                        declared_size,
-                        color_key: None,
-                        source: source.clone(),
-                    })
-                    .await,
-            );
+            let declared_size = Some(pair(parsed.px_wid, parsed.px_hei));
+            let used =
+                ImageUse { declared_size, ..ImageUse::of(Reference::new(path, source.clone())) };
+            image = Some(importer.image(&used).await);
         }
         lookup.images.extend(image.map(|image| (parsed.uid, image)));
         lookup.tilesets.insert(parsed.uid, index);
@@ -116,11 +107,13 @@ pub(super) async fn read(
     }
 
     lookup.entities.extend(defs.entities.iter().map(|entity| (entity.uid, entity.clone())));
+    let mut schema = super::schema::schema(defs);
     for raw in defs.enums.iter().chain(&defs.external_enums) {
         let parsed = mend::enumeration(raw, lines)?;
         let members = parsed.values.into_iter().map(|value| value.id).collect();
-        importer.definitions.enums.push(Enumeration { name: parsed.identifier, members });
+        schema.enums.insert(parsed.identifier, members);
     }
+    importer.definitions.schema = schema.into();
     Ok(lookup)
 }
 

@@ -1,12 +1,10 @@
-use std::path::PathBuf;
-
 use glam::IVec2;
 use serde::Deserialize;
 use serde_json::Value as Json;
-use tilewright_level::{Color, Located, Properties, Source, Value};
+use tilewright_level::{Color, Properties, Source, Value};
 
 use super::definitions::Lookup;
-use crate::paths::resolve;
+use crate::reference::Reference;
 
 /// Turns the fields of levels and entities into properties.
 pub(super) struct Fields<'a> {
@@ -14,7 +12,7 @@ pub(super) struct Fields<'a> {
     /// Paths are relative to the project, even in an external level.
     pub project: &'a Source,
     /// Collects what `FilePath` fields name.
-    pub files: &'a mut Vec<Located<PathBuf>>,
+    pub files: &'a mut Vec<Reference>,
 }
 
 impl Fields<'_> {
@@ -46,9 +44,9 @@ impl Fields<'_> {
             (_, Json::Number(number)) => Value::Float(number.as_f64()?),
             ("Color", Json::String(hex)) => Value::Color(color(hex)?),
             ("FilePath", Json::String(path)) => {
-                let path = resolve(&self.project.file, path);
-                self.files.push(Located { value: path.clone(), source: owner.clone() });
-                Value::File(path)
+                let file = Reference::relative_to(&self.project.file, path, owner.clone());
+                self.files.push(file.clone());
+                Value::File(file.path)
             }
             (_, Json::String(words)) => match kind.split_once("Enum.") {
                 Some((_, name)) => Value::Enum { kind: name.to_owned(), member: words.clone() },

@@ -8,6 +8,8 @@ use serde::{
 };
 use serde_json::value::RawValue;
 
+use super::schema::FieldDef;
+
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Versioned {
@@ -81,12 +83,6 @@ pub(super) struct LayerDef {
 }
 
 #[derive(Deserialize)]
-pub(super) struct FieldDef {
-    pub uid: i64,
-    pub identifier: String,
-}
-
-#[derive(Deserialize)]
 pub(super) struct IntGridValue {
     /// Before 0.8, values count from 1 in the order of the list.
     pub value: Option<u32>,
@@ -111,6 +107,11 @@ pub(super) struct EntityDef {
     pub tile_render_mode: String,
     pub tile_opacity: Option<f32>,
     pub nine_slice_borders: Vec<u32>,
+    pub identifier: String,
+    pub field_defs: Vec<FieldDef>,
+    pub max_count: i64,
+    pub limit_scope: serde_json::Value,
+    pub allow_out_of_bounds: bool,
 }
 
 #[derive(Deserialize)]

@@ -10,7 +10,7 @@ use tilewright_level::{
     ValueTerm, Values,
 };
 
-use super::{Version, json};
+use super::{Version, json, schema::FieldDef};
 use crate::limits;
 
 /// In a pattern: any value but 0.
@@ -84,7 +84,7 @@ impl LayerRules {
     pub(super) fn new(
         layer: &json::LayerDef,
         groups: Vec<Group>,
-        defs: (&[json::LayerDef], &[json::FieldDef]),
+        defs: (&[json::LayerDef], &[FieldDef]),
         version: Version,
         at: &Source,
     ) -> Result<Option<Self>, Diagnostic> {

@@ -1,74 +1,71 @@
 //! The art and the rules that a text map has without asking.
 
-use std::path::PathBuf;
+use std::sync::Arc;
 
 use glam::UVec2;
-use tilewright_level::{Definitions, Diagnostic, Legend, Located, Role, Source, Variants};
+use tilewright_level::{Cells, Definitions, Diagnostic, Level, Role, Source, Variants};
 
-use super::document::Section;
 use crate::{
     Files,
     config::Config,
     importer::{ImageUse, Importer},
+    reference::Reference,
 };
 
 pub(super) const TILE_SIDE: u32 = 16;
+const ART: &str = "tilewright_tiles";
 const SHEETS: [(&str, &[u8]); 2] = [
     ("tilewright_tiles.png", include_bytes!("tilewright_tiles.png")),
     ("tilewright_markers.png", include_bytes!("tilewright_markers.png")),
 ];
 
-/// Adds the tilesets, and returns their roles and rules.
-pub(super) async fn add_tilesets(
-    importer: &mut Importer<'_, impl Files>,
-    map: &Source,
-) -> Result<Config, Diagnostic> {
-    for (name, bytes) in SHEETS {
-        let path = Located { value: map.file.join(PathBuf::from(name)), source: map.clone() };
-        let image = ImageUse { embedded: Some(bytes.into()), ..ImageUse::of(&path) };
-        importer.add_sheet(&image, UVec2::splat(TILE_SIDE)).await?.fills_cell = true;
-    }
+fn config() -> Result<Config, Diagnostic> {
     Config::parse(include_str!("built_in.toml"), &Source::file("the built-in rules"))
 }
 
-/// Keeps the built-in rules off the map's own art, and floor out from under bridges. `own` counts
-/// the tilesets and the rules that are not built in.
-pub(super) fn fit_rules(
-    definitions: &mut Definitions,
-    (own_tilesets, own_rules): (usize, usize),
-    legend: &Legend,
-    sections: &[Section],
-) {
-    let has_own_art = |role: &Role| {
-        legend.entries.values().any(|entry| {
-            let own = entry.tile.filter(|tile| tile.tileset() < own_tilesets);
-            own.is_some_and(|tile| !definitions.tilesets[tile.tileset()].markers)
-                && entry.roles.iter().any(|other| role.covers(other))
-        })
-    };
-    let is_floor = |symbol: char| {
-        legend
-            .entries
-            .get(&symbol.into())
-            .is_some_and(|entry| entry.roles.contains(&"floor".into()))
-    };
-    let floored = sections.iter().enumerate().filter(|(index, section)| {
-        let mut symbols = section.rows.iter().flat_map(|row| row.chars());
-        *index == 0 || symbols.any(is_floor)
-    });
-    let floored: Vec<_> = floored.map(|(_, section)| section.name.to_owned()).collect();
+/// Adds the tilesets, with their roles.
+pub(super) async fn add_tilesets(
+    importer: &mut Importer<'_, impl Files>,
+    map: &Source,
+) -> Result<(), Diagnostic> {
+    for (name, bytes) in SHEETS {
+        let file = Reference::found(map.file.join(name), map.clone());
+        let image = ImageUse { embedded: Some(bytes.into()), ..ImageUse::of(file) };
+        importer.add_sheet(&image, UVec2::splat(TILE_SIDE)).await?.fills_cell = true;
+    }
+    config()?.label(&mut importer.definitions)
+}
 
-    let mut rules = definitions.autotile[..own_rules].to_vec();
-    let kept = definitions.autotile[own_rules..].iter().filter(|rule| !has_own_art(&rule.role));
-    let (mut on_floor, mut in_the_air) = (Vec::new(), Vec::new());
-    for mut rule in kept.cloned() {
+/// Gives the rules to a level that has the art: a text map, or a Tiled map that was made from one.
+pub(crate) fn add_built_in_rules(level: &mut Level) -> Result<(), Diagnostic> {
+    if level.definitions.tileset_named(ART).is_none() {
+        return Ok(());
+    }
+    let floored = level.layers.iter().enumerate().filter(|(index, layer)| {
+        *index == 0 || layer.cells().is_some_and(|cells| has_floor(cells, &level.definitions))
+    });
+    let floored: Vec<_> = floored.map(|(_, layer)| layer.name.clone()).collect();
+    let (definitions, mut on_bridges) = (Arc::make_mut(&mut level.definitions), Vec::new());
+    let rules = Vec::from_iter(
+        config()?.autotile.into_iter().filter(|rule| rule.verify(definitions).is_ok()),
+    );
+    for mut rule in rules {
+        rule.value.spares_other_art = true;
         if !rule.beneath.0.is_empty() {
-            in_the_air.push(rule.clone());
+            let mut bare = rule.clone();
+            bare.value.beneath = Variants::default();
+            on_bridges.push(bare);
             rule.value.layers = floored.clone();
         }
-        on_floor.push(rule);
+        definitions.autotile.push(rule);
     }
-    in_the_air.iter_mut().for_each(|rule| rule.value.beneath = Variants::default());
-    rules.extend(on_floor.into_iter().chain(in_the_air));
-    definitions.autotile = rules;
+    definitions.autotile.append(&mut on_bridges);
+    Ok(())
+}
+
+fn has_floor(cells: &Cells, definitions: &Definitions) -> bool {
+    let (floor, mut last) = (Role::new("floor"), None);
+    let mut tiles =
+        cells.all_tiles().map(|(_, tile)| tile).filter(|&tile| last.replace(tile) != Some(tile));
+    tiles.any(|tile| definitions.tile_info(tile).is_some_and(|info| info.roles.contains(&floor)))
 }

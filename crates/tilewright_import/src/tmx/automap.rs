@@ -8,11 +8,11 @@ mod target;
 use std::{path::PathBuf, sync::Arc};
 
 use rustc_hash::FxHashMap;
-use tilewright_level::{Code, Diagnostic, KeyMaker, Level, Located, Source};
+use tilewright_level::{Code, Diagnostic, KeyMaker, Level, Source};
 
 use self::target::Target;
 use super::{map, tilesets::Tilesets, types::Types};
-use crate::{Files, Format, config::AutoMapping, importer::Importer, text};
+use crate::{Files, Format, config::AutoMapping, importer::Importer, reference::Reference, text};
 
 /// The rule maps that have been read, so that the maps of a world share them.
 #[derive(Default)]
@@ -27,7 +27,7 @@ impl RuleMapFiles {
         types: &Types,
         tilesets: &mut Tilesets<'_>,
     ) {
-        if matches!(importer.config.automap, AutoMapping::Off) {
+        if matches!(importer.automap, AutoMapping::Off) {
             return;
         }
         let known_faults = importer.diagnostics.len();
@@ -40,12 +40,12 @@ impl RuleMapFiles {
         let (mut rule_maps, mut keys) = (Vec::new(), KeyMaker::default());
         let mut target = Target::new(level);
         for path in importer.keep(paths).unwrap_or_default() {
-            if !self.0.contains_key(&path.value) {
+            if !self.0.contains_key(&path.path) {
                 let read = read(importer, &path, types, tilesets).await;
-                self.0.insert(path.value.clone(), importer.keep(read));
+                self.0.insert(path.path.clone(), importer.keep(read));
             }
             let key = keys.next(&map::name_of(&path));
-            let rules = self.0[&path.value].as_ref();
+            let rules = self.0[&path.path].as_ref();
             let converted = rules.map(|rules| rule_map::convert(key, rules, &mut target));
             match converted.and_then(|converted| importer.keep(converted)) {
                 Some(converted) => rule_maps.push(converted),
@@ -64,12 +64,12 @@ impl RuleMapFiles {
 
 async fn read(
     importer: &mut Importer<'_, impl Files>,
-    path: &Located<PathBuf>,
+    path: &Reference,
     types: &Types,
     tilesets: &mut Tilesets<'_>,
 ) -> Result<Level, Diagnostic> {
-    let bytes = importer.read("rule map", path, &path.source).await?;
-    let file = Source::file(&path.value);
+    let bytes = importer.read("rule map", path).await?;
+    let file = Source::file(&path.path);
     map::read(importer, &text::decode(&bytes, &file)?, &file, types, tilesets).await
 }
 

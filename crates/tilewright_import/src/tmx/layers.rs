@@ -9,7 +9,7 @@ use tilewright_level::{
 use super::{
     cell_data,
     gids::{Gids, Range},
-    notes::{CellData, Document, Encoding},
+    notes::{CellData, Document, Encoding, LayerNote},
     objects::{self, Template},
     parse,
     properties::{self, inherit},
@@ -103,7 +103,7 @@ impl Reader<'_> {
         }
 
         match parsed.layer_type() {
-            LayerType::Tiles(_) => self.fill_cells(&mut layer, note.data.as_ref(), out)?,
+            LayerType::Tiles(_) => self.fill_cells(&mut layer, note, out)?,
             LayerType::Objects(objects) => {
                 let color = objects.colour.map_or(objects::PLAIN_COLOR, properties::color);
                 let list = objects
@@ -142,10 +142,13 @@ impl Reader<'_> {
     fn fill_cells(
         &self,
         layer: &mut Layer,
-        data: Option<&CellData>,
+        note: &LayerNote,
         out: &mut Output,
     ) -> Result<(), Diagnostic> {
-        let mut cells = blank_cells(self.header);
+        let (mut cells, data) = (blank_cells(self.header), note.data.as_ref());
+        if !self.header.infinite && !note.area.is_empty() {
+            cells.area = note.area;
+        }
         let (mut bad, mut recent, mut tiles) = (BadTiles::default(), Range::default(), Vec::new());
         for (block, encoding) in
             data.iter().flat_map(|data| data.blocks.iter().map(|block| (block, data.encoding)))

@@ -1,9 +1,9 @@
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use glam::{IVec2, UVec2};
 use tilewright_level::{
-    CellRect, Code, Diagnostic, Key, Layer, Level, LevelHeader, Located, Orientation, RenderOrder,
-    Source, Stagger,
+    CellRect, Code, Diagnostic, Key, Layer, Level, LevelHeader, Orientation, RenderOrder, Source,
+    Stagger,
 };
 
 use super::{
@@ -16,7 +16,7 @@ use super::{
     tilesets::Tilesets,
     types::Types,
 };
-use crate::{Files, importer::Importer, limits, text};
+use crate::{Files, importer::Importer, limits, reference::Reference, text};
 
 pub(crate) fn name_of(map: &Path) -> String {
     map.file_stem().unwrap_or_default().to_string_lossy().into_owned()
@@ -45,6 +45,7 @@ pub(super) async fn read(
         images.push(importer.image(image).await);
     }
     importer.check_file_properties(std::mem::take(&mut document.file_properties)).await;
+    importer.definitions.schema = types.schema.clone();
     let definitions = importer.finish_definitions();
 
     let mut header = header(&map, &document, types)?;
@@ -71,11 +72,11 @@ pub(super) async fn read(
 async fn read_template(
     importer: &mut Importer<'_, impl Files>,
     tilesets: &mut Tilesets<'_>,
-    reference: &Located<PathBuf>,
+    reference: &Reference,
     types: &Types,
 ) -> Result<Template, Diagnostic> {
-    let bytes = importer.read("template", reference, &reference.source).await?;
-    let file = Source::file(&reference.value);
+    let bytes = importer.read("template", reference).await?;
+    let file = Source::file(&reference.path);
     let text = text::decode(&bytes, &file)?;
     let mut document = prepare(&text, &file, Root::Template, types)?;
     let gids = tilesets.load(importer, &document).await?;

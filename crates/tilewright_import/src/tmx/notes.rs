@@ -1,12 +1,12 @@
 //! What the preparation pass learns about a file and `tiled` would lose.
 
-use std::{borrow::Cow, path::PathBuf};
+use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 use tilewright_level::{CellRect, Geometry, Located, Properties, Source};
 
 use super::terrain::TerrainNotes;
-use crate::importer::ImageUse;
+use crate::{importer::ImageUse, reference::Reference};
 
 /// The kinds of XML file that Tiled writes.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,8 +38,8 @@ pub(super) struct Document<'a> {
     pub layers: Vec<LayerNote<'a>>,
     pub objects: Vec<ObjectNote>,
     pub layer_images: Vec<ImageUse>,
-    pub templates: Vec<Located<PathBuf>>,
-    pub file_properties: Vec<Located<PathBuf>>,
+    pub templates: Vec<Reference>,
+    pub file_properties: Vec<Reference>,
 }
 
 /// XML that `tiled` reads correctly, and the way back from it to the file's lines.
@@ -69,7 +69,7 @@ pub(super) struct TilesetUse {
 }
 
 pub(super) enum TilesetBody {
-    External(Located<PathBuf>),
+    External(Reference),
     /// The tiles for AutoMapping rules that are built into the editor.
     BuiltIn(Source),
     Inline(Box<InlineTileset>),

@@ -20,7 +20,7 @@ use super::{
     properties,
     types::Types,
 };
-use crate::{importer::ImageUse, limits, paths::resolve};
+use crate::{importer::ImageUse, limits, reference::Reference};
 
 pub(super) fn prepare<'a>(
     text: &'a str,
@@ -197,18 +197,16 @@ impl<'a> Pass<'a, '_> {
             .tileset
             .as_mut()
             .map_or(&mut self.document.layer_images, |tileset| &mut tileset.images);
-        let (path, embedded) = match element.get("source").filter(|path| !path.is_empty()) {
-            Some(path) => (resolve(&source.file, path), None),
+        let (file, embedded) = match element.get("source").filter(|path| !path.is_empty()) {
+            Some(path) => (Reference::new(path, source), None),
             None if data.is_empty() => return Ok(()),
             None => {
                 let bytes = STANDARD.decode(data).map_err(|_| {
                     Diagnostic::new(Code::BadImage, &source, "the embedded image is not base64")
                 })?;
                 self.embedded_images += 1;
-                (
-                    source.file.join(format!("embedded image {}", self.embedded_images)),
-                    Some(bytes.into()),
-                )
+                let path = source.file.join(format!("embedded image {}", self.embedded_images));
+                (Reference::found(path, source), Some(bytes.into()))
             }
         };
         let declared = element.number("width")?.zip(element.number("height")?);
@@ -218,7 +216,7 @@ impl<'a> Pass<'a, '_> {
         element.set("source", images.len());
         element.set("width", 0);
         element.set("height", 0);
-        images.push(ImageUse { path, embedded, declared_size, color_key, source });
+        images.push(ImageUse { file, embedded, declared_size, color_key });
         element.write_start(self.xml());
         element.write_end(self.xml());
         Ok(())
@@ -265,7 +263,7 @@ impl<'a> Pass<'a, '_> {
             .filter(|_| self.document.root == Root::Map && self.tileset.is_none());
         let template = path.map(|path| {
             let (path, templates) = (reference(&path, element), &mut self.document.templates);
-            *self.template_places.entry(path.value.clone()).or_insert_with(|| {
+            *self.template_places.entry(path.path.clone()).or_insert_with(|| {
                 templates.push(path);
                 templates.len() - 1
             })
@@ -344,8 +342,8 @@ impl<'a> Pass<'a, '_> {
     }
 }
 
-fn reference(path: &str, element: &Element) -> Located<PathBuf> {
-    Located { value: resolve(&element.source.file, path), source: element.source.clone() }
+fn reference(path: &str, element: &Element) -> Reference {
+    Reference::new(path, element.source.clone())
 }
 
 fn area(element: &Element) -> Result<CellRect, Diagnostic> {

@@ -1,21 +1,19 @@
 //! Custom properties, which the preparation pass lifts out: `tiled` refuses unset colours and
 //! large numbers, and loses enums and the digits of floats.
 
-use std::path::PathBuf;
-
-use tilewright_level::{Color, Diagnostic, Located, Properties, Value};
+use tilewright_level::{Color, Diagnostic, Properties, Value};
 
 use super::{
     element::{Element, Nodes},
     types::Types,
 };
-use crate::paths::resolve;
+use crate::reference::Reference;
 
 pub(super) struct Reader<'r, 'a> {
     pub nodes: &'r mut Nodes<'a>,
     pub types: &'r Types,
     /// Collects what `file` properties name.
-    pub files: &'r mut Vec<Located<PathBuf>>,
+    pub files: &'r mut Vec<Reference>,
 }
 
 impl Reader<'_, '_> {
@@ -66,9 +64,9 @@ impl Reader<'_, '_> {
                 id.parse::<u32>().ok().map(|id| Value::Object { id: id.to_string(), level: None })
             }
             ("file", path) if !path.contains("://") => {
-                let path = resolve(&element.source.file, text);
-                self.files.push(Located { value: path.clone(), source: element.source.clone() });
-                Some(Value::File(path))
+                let file = Reference::new(text, element.source.clone());
+                self.files.push(file.clone());
+                Some(Value::File(file.path))
             }
             _ => Some(Value::String(text.to_owned())),
         };

@@ -1,7 +1,7 @@
 use std::{path::PathBuf, sync::Arc};
 
 use glam::{IVec2, UVec2, Vec2};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use tiled::ObjectAlignment;
 use tilewright_level::{
     Code, Diagnostic, Frame, ImageId, KeyMaker, Located, Picture, Properties, Role, Sheet, Source,
@@ -19,16 +19,21 @@ use crate::{
     Files,
     bad_tiles::bad_tile,
     importer::{ImageUse, Importer},
-    limits, text,
+    limits,
+    reference::Reference,
+    text,
 };
 
 /// Adds tilesets to the definitions of one map after another, and reads each file once.
 pub(super) struct Tilesets<'t> {
     types: &'t Types,
-    files: FxHashMap<PathBuf, Parsed>,
+
     /// Places in the current map's definitions.
     by_path: FxHashMap<PathBuf, usize>,
 }
+
+/// A tileset file as it was first read, with the faults that were found in it.
+pub(crate) struct TilesetFile(Parsed, Vec<Diagnostic>);
 
 /// A tileset with the images that it uses, and the ids that it knows them by.
 #[derive(Clone)]
@@ -52,7 +57,7 @@ impl Parsed {
 
 impl<'t> Tilesets<'t> {
     pub(super) fn new(types: &'t Types) -> Self {
-        Self { types, files: FxHashMap::default(), by_path: FxHashMap::default() }
+        Self { types, by_path: FxHashMap::default() }
     }
 
     pub(super) fn start_map(&mut self) {
@@ -94,19 +99,15 @@ impl<'t> Tilesets<'t> {
     pub(super) async fn load_file(
         &mut self,
         importer: &mut Importer<'_, impl Files>,
-        path: &Located<PathBuf>,
+        path: &Reference,
     ) -> Result<usize, Diagnostic> {
-        if let Some(&index) = self.by_path.get(&path.value) {
+        if let Some(&index) = self.by_path.get(&path.path) {
             return Ok(index);
         }
-        let tileset = match self.files.get(&path.value) {
-            Some(known) => Ok(known.reuse(importer).await),
-            None => read_file(importer, path, self.types).await,
-        };
-        self.files.extend(tileset.iter().map(|parsed| (path.value.clone(), parsed.clone())));
+        let tileset = read_once(importer, path, self.types).await;
         let index = add(importer, tileset, &path.source)?;
         importer.definitions.tilesets[index].value.external = true;
-        self.by_path.insert(path.value.clone(), index);
+        self.by_path.insert(path.path.clone(), index);
         Ok(index)
     }
 }
@@ -124,14 +125,27 @@ fn add(
     importer.add_tileset(tileset)
 }
 
-async fn read_file(
+async fn read_once(
     importer: &mut Importer<'_, impl Files>,
-    path: &Located<PathBuf>,
+    path: &Reference,
     types: &Types,
 ) -> Result<Parsed, Diagnostic> {
-    let bytes = importer.read("tileset", path, &path.source).await?;
-    let file = Source::file(&path.value);
-    read_text(importer, &text::decode(&bytes, &file)?, &file, types).await
+    let key = (path.path.clone(), types.file.clone());
+    if let Some(known) = importer.shared.tilesets.get(&key) {
+        importer.check_spelling("tileset", path).await?;
+        let start = importer.diagnostics.len();
+        let parsed = known.0.reuse(importer).await;
+        // Those of its images have just been found again.
+        let again: FxHashSet<_> = importer.diagnostics[start..].iter().cloned().collect();
+        importer.diagnostics.extend(known.1.iter().filter(|fault| !again.contains(fault)).cloned());
+        return Ok(parsed);
+    }
+    let bytes = importer.read("tileset", path).await?;
+    let (file, start) = (Source::file(&path.path), importer.diagnostics.len());
+    let parsed = read_text(importer, &text::decode(&bytes, &file)?, &file, types).await?;
+    let faults = importer.diagnostics[start..].to_vec();
+    importer.shared.tilesets.keep(key, TilesetFile(parsed.clone(), faults).into());
+    Ok(parsed)
 }
 
 async fn read_text(

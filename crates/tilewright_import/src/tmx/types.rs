@@ -1,23 +1,29 @@
 //! The classes and enums of a `.tiled-project`, whose defaults the maps leave out.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde_json::value::RawValue;
-use tilewright_level::{Diagnostic, Located, Properties, Source, Value};
+use tilewright_level::{Class, Diagnostic, Field, Kind, Properties, Schema, Source, Value};
 
 use super::{
     element::Nodes,
     json::Translator,
     properties::{self, inherit},
 };
-use crate::{Files, importer::Importer, json::parse, limits, paths::resolve, text};
+use crate::{Files, importer::Importer, json::parse, limits, reference::Reference, text};
 
 #[derive(Default)]
-pub(super) struct Types {
+pub(crate) struct Types {
+    /// The project, or nothing.
+    pub(super) file: PathBuf,
+    pub(super) schema: Arc<Schema>,
     /// The rules for maps that have no `rules.txt` beside them.
-    pub automapping_rules: Option<Located<PathBuf>>,
+    pub(super) automapping_rules: Option<Reference>,
     enums: FxHashMap<String, Enum>,
     members: FxHashMap<String, Vec<Member>>,
     /// As written: a member of another class holds only what differs from that class.
@@ -63,17 +69,57 @@ impl Types {
     pub(super) async fn load(
         importer: &mut Importer<'_, impl Files>,
         map: &Source,
-    ) -> Result<Self, Diagnostic> {
+    ) -> Result<Arc<Self>, Diagnostic> {
         let project = match importer.config.tiled_project.clone() {
             Some(named) => Some(named),
-            None => nearest_project(importer.files, &map.file)
+            None => nearest_project(importer, &map.file)
                 .await
-                .map(|value| Located { value, source: map.clone() }),
+                .map(|path| Reference::found(path, map.clone())),
         };
-        let Some(project) = project else { return Ok(Self::default()) };
-        let bytes = importer.read("Tiled project", &project, &project.source).await?;
-        let file = Source::file(&project.value);
-        Self::parse(&text::decode(&bytes, &file)?, &file)
+        let Some(project) = project else { return Ok(Arc::default()) };
+        if let Some(known) = importer.shared.types.get(&project.path) {
+            return Ok(known);
+        }
+        let bytes = importer.read("Tiled project", &project).await?;
+        let file = Source::file(&project.path);
+        let mut types = Self::parse(&text::decode(&bytes, &file)?, &file)?;
+        (types.schema, types.file) = (types.schema().into(), project.path.clone());
+        Ok(importer.shared.types.keep(project.path, types.into()))
+    }
+
+    fn schema(&self) -> Schema {
+        let field = |member: &Member| {
+            let kind = match (member.kind.as_str(), member.property_type.clone()) {
+                ("class", Some(name)) => Some(Kind::Class(name)),
+                (_, Some(name)) => Some(Kind::Enum(name)),
+                ("bool", _) => Some(Kind::Bool),
+                ("int", _) => Some(Kind::Int),
+                ("float", _) => Some(Kind::Float),
+                ("string", _) => Some(Kind::String),
+                ("color", _) => Some(Kind::Color),
+                ("file", _) => Some(Kind::File),
+                ("object", _) => Some(Kind::Object),
+                _ => None,
+            };
+            Field { name: member.name.clone(), kind, ..Field::default() }
+        };
+        let class = |members: &Vec<Member>| Class {
+            fields: members.iter().map(field).collect(),
+            ..Class::default()
+        };
+        Schema {
+            classes: self
+                .members
+                .iter()
+                .map(|(name, members)| (name.clone(), class(members)))
+                .collect(),
+            enums: self
+                .enums
+                .iter()
+                .map(|(name, known)| (name.clone(), known.values.clone()))
+                .collect(),
+            level_fields: Vec::new(),
+        }
     }
 
     fn parse(text: &str, file: &Source) -> Result<Self, Diagnostic> {
@@ -81,8 +127,7 @@ impl Types {
         let (mut types, mut classes) = (Self::default(), Vec::new());
         let project: Project = parse(text, &mut lines)?;
         let rules = project.automapping_rules_file.filter(|path| !path.is_empty());
-        types.automapping_rules =
-            rules.map(|path| Located { value: resolve(&file.file, &path), source: file.clone() });
+        types.automapping_rules = rules.map(|path| Reference::new(&path, file.clone()));
         for definition in project.property_types {
             match definition.members {
                 Some(members) => {
@@ -196,9 +241,9 @@ impl Types {
     }
 }
 
-async fn nearest_project(files: &mut impl Files, map: &Path) -> Option<PathBuf> {
-    for folder in files.folders_above(map) {
-        let Ok(names) = files.list(&folder).await else { continue };
+async fn nearest_project(importer: &mut Importer<'_, impl Files>, map: &Path) -> Option<PathBuf> {
+    for folder in importer.files.folders_above(map) {
+        let Ok(names) = importer.list(&folder).await else { continue };
         if let Some(name) =
             names.iter().filter(|name| name.as_encoded_bytes().ends_with(b".tiled-project")).min()
         {

@@ -1,17 +1,17 @@
 //! `.world` files. `tiled`'s reader refuses patterns without offsets, and panics on some names.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use glam::{DVec2, I64Vec2, IVec2};
 use serde::Deserialize;
 use serde_json::value::RawValue;
-use tilewright_level::{Code, Diagnostic, Located, Source};
+use tilewright_level::{Code, Diagnostic, Source};
 
-use crate::{Files, json::parse, limits, paths::resolve, text::Lines};
+use crate::{Files, json::parse, limits, reference::Reference, text::Lines};
 
 /// A map of a world.
 pub(super) struct Entry {
-    pub path: Located<PathBuf>,
+    pub path: Reference,
     /// The path as the world spells it.
     pub id: String,
     pub position: IVec2,
@@ -57,7 +57,7 @@ pub(super) async fn entries(
     let mut lines = Lines::new(text, file);
     let world: World = parse(text, &mut lines)?;
     let entry = |id: &str, source, position, size| Entry {
-        path: Located { value: resolve(&file.file, id), source },
+        path: Reference::new(id, source),
         id: id.to_owned(),
         position,
         size,

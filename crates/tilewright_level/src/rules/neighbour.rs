@@ -28,6 +28,8 @@ pub struct AutotileRule {
     pub beneath: Variants,
     /// Its pieces are drawn over whatever a cell shows, and not in its place.
     pub over: bool,
+    /// It draws only on cells that hold a marker, or a tile from the image of its own tileset.
+    pub spares_other_art: bool,
     /// Another seed picks other variants.
     pub seed: u32,
 }
@@ -128,6 +130,7 @@ impl AutotileRule {
             outside: Outside::Empty,
             beneath: Variants::default(),
             over: false,
+            spares_other_art: false,
             seed: 0,
         }
     }

@@ -21,6 +21,8 @@ pub(super) struct Plane {
     pub roles: Vec<Role>,
     /// Also those that a ramp joins to the cell from which they lie this way.
     pub across_ramps: Option<Direction>,
+    /// Also those that hold a marker, or a tile from the image of this tileset.
+    pub art_of: Option<usize>,
 }
 
 impl Plane {
@@ -144,6 +146,16 @@ impl Speller<'_> {
         Case { terms, tiles: self.tiles(tiles, flip) }
     }
 
+    pub(super) fn on_own_art(&mut self) -> Term {
+        let plane = Plane { roles: Vec::new(), across_ramps: None, art_of: Some(self.tileset.0) };
+        Term {
+            plane: intern(self.planes, plane),
+            offset: IVec2::ZERO,
+            present: true,
+            beyond: Beyond::Fails,
+        }
+    }
+
     pub(super) fn member(&mut self, offset: IVec2, present: bool) -> Term {
         self.term(vec![self.rule.role.clone()], None, offset, present)
     }
@@ -160,7 +172,7 @@ impl Speller<'_> {
         offset: IVec2,
         present: bool,
     ) -> Term {
-        let plane = Plane { roles, across_ramps };
+        let plane = Plane { roles, across_ramps, art_of: None };
         let beyond = match &self.rule.outside {
             Outside::Empty => Beyond::passes_if(!present),
             Outside::Role(role) => Beyond::passes_if(plane.holds(role) == present),

@@ -1,19 +1,12 @@
 //! `rules.txt`.
 
-use std::path::PathBuf;
-
 use regex_lite::{Regex, RegexBuilder};
-use tilewright_level::{Code, Diagnostic, Located, Source};
+use tilewright_level::{Code, Diagnostic, Source};
 
 use super::bad_rules;
 use crate::{
-    Files,
-    config::AutoMapping,
-    importer::Importer,
-    limits,
-    paths::{has_extension, resolve},
-    text,
-    tmx::types::Types,
+    Files, config::AutoMapping, importer::Importer, limits, paths::has_extension,
+    reference::Reference, text, tmx::types::Types,
 };
 
 /// The rule maps for a map, in order.
@@ -21,12 +14,12 @@ pub(super) async fn rule_maps_of(
     importer: &mut Importer<'_, impl Files>,
     map: &Source,
     types: &Types,
-) -> Result<Vec<Located<PathBuf>>, Diagnostic> {
-    let first = match importer.config.automap.clone() {
+) -> Result<Vec<Reference>, Diagnostic> {
+    let first = match importer.automap.clone() {
         AutoMapping::In(path) => Some(path),
         _ => {
-            let beside = Located { value: resolve(&map.file, "rules.txt"), source: map.clone() };
-            match importer.read("list of rules", &beside, map).await {
+            let beside = Reference::new("rules.txt", map.clone());
+            match importer.read("list of rules", &beside).await {
                 Err(fault) if fault.code == Code::MissingFile => types.automapping_rules.clone(),
                 _ => Some(beside),
             }
@@ -45,32 +38,32 @@ pub(super) async fn rule_maps_of(
                 limits::RULE_FILES,
             ));
         }
-        if path.value == *map.file {
+        if path.path == *map.file {
             return Err(bad_rules(&path.source, "this is the map itself, and not a rule map"));
         }
-        if within.contains(&path.value) {
+        if within.contains(&path.path) {
             return Err(bad_rules(&path.source, format!("`{}` lists itself", path.display())));
         }
         if !has_extension(&path, "txt") {
             found.push(path);
             continue;
         }
-        let bytes = importer.read("list of rules", &path, &path.source).await?;
-        let file = Source::file(&path.value);
+        let bytes = importer.read("list of rules", &path).await?;
+        let file = Source::file(&path.path);
         let listed = listed_for(&name, &text::decode(&bytes, &file)?, &file);
-        within.push(path.value);
+        within.push(path.path);
         pending.extend(listed.into_iter().rev().map(|path| (path, within.clone())));
     }
     Ok(found)
 }
 
-fn listed_for(map_name: &str, text: &str, file: &Source) -> Vec<Located<PathBuf>> {
+fn listed_for(map_name: &str, text: &str, file: &Source) -> Vec<Reference> {
     let (mut listed, mut applies) = (Vec::new(), true);
     for (number, line) in (1..).zip(text.lines().map(str::trim)) {
         if let Some(filter) = line.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
             applies = wildcard(filter).is_some_and(|filter| filter.is_match(map_name));
         } else if applies && !line.is_empty() && !line.starts_with('#') && !line.starts_with("//") {
-            listed.push(Located { value: resolve(&file.file, line), source: file.at_line(number) });
+            listed.push(Reference::new(line, file.at_line(number)));
         }
     }
     listed

@@ -1,0 +1,89 @@
+use std::collections::BTreeMap;
+
+use tilewright_import::Policy;
+use tilewright_level::{Code, Definitions, Diagnostic, Marker, Role, Source, nearest};
+
+/// Any name is a role, so a slip in one that has a meaning is otherwise silent.
+pub(super) fn check(definitions: &Definitions, policy: &Policy) -> Vec<Diagnostic> {
+    let mut declared = BTreeMap::<&Role, &Source>::new();
+    let of_tiles = definitions.tilesets.iter().flat_map(|tileset| tileset.tiles.values());
+    let of_tiles = of_tiles.map(|tile| (&tile.roles, &tile.source));
+    let of_values = definitions
+        .legends
+        .iter()
+        .flat_map(|legend| legend.entries.values().map(|entry| (&entry.roles, &legend.source)));
+    for (roles, source) in of_tiles.chain(of_values) {
+        roles.iter().for_each(|role| _ = declared.entry(role).or_insert(source));
+    }
+    let built_in =
+        Marker::ALL.map(Marker::name).into_iter().chain(["wall", "walls", "solid"]).map(Role::new);
+    let known: Vec<_> = built_in.chain(policy.roles().iter().cloned()).collect();
+    let is_declared = |role: &Role| {
+        declared.keys().any(|other| role == *other || (role.is_wall() && other.is_wall()))
+    };
+    let fault = |source: &Source, role: &Role, meant: &Role| {
+        Diagnostic::new(Code::MisspeltRole, source, format!("the role `{role}` looks like a misspelling of `{meant}`"))
+            .with_help(format!("write `{meant}`, or list `{role}` under `roles` in the `[check]` table of `tilewright.toml`"))
+    };
+
+    let mut faults = Vec::new();
+    for (role, source) in declared.iter().filter(|(role, _)| !known.contains(role)) {
+        // Beside a `path_fast`, a `path_east` is a name of its own.
+        let meant = known.iter().find(|meant| is_slip(role, meant)).or_else(|| {
+            let unused =
+                known.iter().filter(|meant| meant.letters().len() > 5 && !is_declared(meant));
+            unused.into_iter().find(|meant| is_one_letter_off(role, meant))
+        });
+        faults.extend(meant.map(|meant| fault(source, role, meant)));
+    }
+    for rule in definitions
+        .autotile
+        .iter()
+        .filter(|rule| definitions.tileset_named(&rule.tileset).is_some())
+    {
+        for role in rule
+            .joins
+            .iter()
+            .chain([&rule.role])
+            .filter(|role| !known.contains(role) && !is_declared(role))
+        {
+            let names =
+                nearest(role.name(), declared.keys().map(|role| role.name())).map(Role::new);
+            let meant = names.filter(|meant| {
+                is_slip(role, meant)
+                    || (meant.letters().len() > 5 && is_one_letter_off(role, meant))
+            });
+            faults.extend(meant.map(|meant| fault(&rule.source, role, &meant)));
+        }
+    }
+    faults
+}
+
+/// What is left of two names without their common start and end, and the letter before it.
+fn difference(typed: &Role, meant: &Role) -> (Vec<char>, Vec<char>, Option<char>) {
+    let [mut typed, mut meant] = [typed, meant].map(|role| Vec::from_iter(role.letters().chars()));
+    let start = typed.iter().zip(&meant).take_while(|(a, b)| a == b).count();
+    let before = typed.drain(..start).next_back();
+    meant.drain(..start);
+    while typed.last().is_some() && typed.last() == meant.last() {
+        (_, _) = (typed.pop(), meant.pop());
+    }
+    (typed, meant, before)
+}
+
+/// Two letters swapped, one doubled or one left out after the first. Those rarely make another
+/// word, where another letter does: `well`, `ball`, `bath`.
+fn is_slip(typed: &Role, meant: &Role) -> bool {
+    let (extra, lacking, before) = difference(typed, meant);
+    match (extra.as_slice(), lacking.as_slice()) {
+        ([a, b], [c, d]) => (a, b) == (d, c),
+        ([doubled], []) => Some(*doubled) == before,
+        ([], [_]) => before.is_some(),
+        _ => false,
+    }
+}
+
+fn is_one_letter_off(typed: &Role, meant: &Role) -> bool {
+    let (extra, lacking, _) = difference(typed, meant);
+    extra.len() <= 1 && lacking.len() <= 1
+}

@@ -1,0 +1,21 @@
+//! Annotations for GitHub Actions.
+
+use tilewright_level::{Diagnostic, printable};
+
+pub(super) fn annotation(fault: &Diagnostic) -> String {
+    let data = |text: &str| printable(text).replace('%', "%25");
+    let file = data(&fault.location.file.to_string_lossy()).replace(':', "%3A").replace(',', "%2C");
+    let line = fault.location.line.map(|line| format!(",line={line}")).unwrap_or_default();
+    let parts = [
+        fault.message.as_str(),
+        &fault.location.in_words(),
+        fault.help.as_deref().unwrap_or_default(),
+    ];
+    let lines: Vec<_> = parts.into_iter().filter(|part| !part.is_empty()).map(data).collect();
+    format!(
+        "::{} file={file}{line},title={}::{}",
+        fault.severity.name(),
+        fault.code.name(),
+        lines.join("%0A")
+    )
+}
