@@ -1,10 +1,12 @@
 //! How large a level may be. Input past a limit is refused before memory is spent on it.
 
-use tilewright_level::{Code, Diagnostic, Source};
+use glam::IVec2;
+use rustc_hash::FxHashSet;
+use tilewright_level::{CHUNK_SIDE, CellRect, Code, Diagnostic, Source};
 
 /// Bytes in one file.
 pub const FILE_BYTES: u64 = 1 << 30;
-/// Cells in all layers of one file: 4096×4096 in 16 layers.
+/// Cells in all layers of one file: 4096×4096 in 16 layers. They count in whole chunks of 32×32.
 pub const CELLS: u64 = 1 << 28;
 /// How far a cell may lie from the origin, on each axis.
 pub const COORDINATE: u32 = 1 << 20;
@@ -33,5 +35,36 @@ pub(crate) fn tile_side(pixels: i64, source: &Source) -> Result<u32, Diagnostic>
             format!("a tile size of {pixels} is impossible"),
         )),
         _ => Err(exceeded(source, &format!("a tile size of {pixels}"), TILE_SIDE)),
+    }
+}
+
+/// Counts the chunks of layers, since one cell takes the memory of a whole chunk. A finite layer
+/// counts in full even where it is empty, because rules can fill it.
+#[derive(Default)]
+pub(crate) struct ChunkCount {
+    in_earlier_layers: usize,
+    in_layer: FxHashSet<IVec2>,
+}
+
+impl ChunkCount {
+    const MOST: usize = CELLS as usize / (CHUNK_SIDE * CHUNK_SIDE) as usize;
+
+    pub(crate) fn start_layer(&mut self) {
+        self.in_earlier_layers += std::mem::take(&mut self.in_layer).len();
+    }
+
+    pub(crate) fn add(&mut self, block: CellRect, source: &Source) -> Result<(), Diagnostic> {
+        for chunk in block.in_blocks_of(CHUNK_SIDE).cells() {
+            if self.in_layer.insert(chunk)
+                && self.in_earlier_layers + self.in_layer.len() > Self::MOST
+            {
+                return Err(exceeded(
+                    source,
+                    "the number of cells, in whole chunks of 32x32,",
+                    CELLS,
+                ));
+            }
+        }
+        Ok(())
     }
 }

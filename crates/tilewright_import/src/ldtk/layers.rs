@@ -10,7 +10,7 @@ use super::{
     entities,
     fields::Fields,
     json::{self, LayerKind},
-    tiles::Placer,
+    tiles::{Placer, pixel_of},
 };
 use crate::{bad_tiles::BadTiles, json::parse, limits, text::Lines};
 
@@ -31,6 +31,7 @@ impl Reader<'_> {
         background: Option<ImageId>,
         lines: &mut Lines,
     ) -> Result<Vec<Layer>, Diagnostic> {
+        refuse_too_many_cells(level, lines)?;
         let (mut layer_keys, mut entity_keys) = (KeyMaker::default(), KeyMaker::default());
         let mut layers = Vec::new();
         for parsed in level.layer_instances.iter().flatten() {
@@ -110,7 +111,7 @@ impl Reader<'_> {
     ) -> Result<Cells, Diagnostic> {
         let header = self.header;
         let whole_layer = || Location::of_layer(&header.name, layer);
-        let size = UVec2::new(parsed.columns, parsed.rows).min(UVec2::splat(limits::COORDINATE));
+        let size = UVec2::new(parsed.columns, parsed.rows);
         let area = CellRect::new(IVec2::ZERO, size.as_ivec2());
         let mut cells = Cells { area, tile_anchor: definition.tile_pivot, ..Cells::default() };
         if let (LayerKind::IntGrid, Some(legend)) = (parsed.kind, definition.legend) {
@@ -128,12 +129,8 @@ impl Reader<'_> {
                 grid.set_row(IVec2::new(0, y as i32), row);
             }
             for old in parsed.int_grid.iter().filter(|_| found == 0) {
-                let cell = UVec2::new(
-                    old.coord_id % parsed.columns.max(1),
-                    old.coord_id / parsed.columns.max(1),
-                );
                 grid.set(
-                    cell.min(UVec2::splat(limits::COORDINATE)).as_ivec2(),
+                    numbered_cell(old.coord_id, parsed),
                     old.v.saturating_add(1).max(0) as u32,
                 );
             }
@@ -203,4 +200,32 @@ impl Reader<'_> {
         );
         Layer { style: Style { clip: Some(self.header.bounds), ..Style::default() }, ..layer }
     }
+}
+
+fn numbered_cell(number: u32, layer: &json::Layer) -> IVec2 {
+    let columns = layer.columns.max(1);
+    UVec2::new(number % columns, number / columns).min(UVec2::splat(limits::COORDINATE)).as_ivec2()
+}
+
+fn refuse_too_many_cells(level: &json::Level, lines: &mut Lines) -> Result<(), Diagnostic> {
+    let mut chunks = limits::ChunkCount::default();
+    for layer in level.layer_instances.iter().flatten() {
+        let source = lines.of(layer.identifier.get());
+        let side = IVec2::splat(limits::tile_side(layer.grid_size, &source)? as i32);
+        let size = UVec2::new(layer.columns, layer.rows);
+        if size.max_element() > limits::COORDINATE {
+            return Err(limits::exceeded(&source, "a layer's width or height", limits::COORDINATE));
+        }
+        chunks.start_layer();
+        if layer.kind != LayerKind::Entities {
+            chunks.add(CellRect::new(IVec2::ZERO, size.as_ivec2()), &source)?;
+        }
+        let tiles = layer.auto_layer_tiles.iter().chain(&layer.grid_tiles);
+        let tiles = tiles.map(|tile| (pixel_of(tile) + side / 2).div_euclid(side));
+        let old_values = layer.int_grid.iter().map(|old| numbered_cell(old.coord_id, layer));
+        tiles
+            .chain(old_values)
+            .try_for_each(|cell| chunks.add(CellRect::of_cell(cell), &source))?;
+    }
+    Ok(())
 }

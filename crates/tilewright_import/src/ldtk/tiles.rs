@@ -70,7 +70,7 @@ impl Placer<'_> {
 
     #[inline]
     fn convert(&mut self, listed: &json::Tile, order: u64) -> Option<LooseTile> {
-        let pixel = IVec2::from(listed.px).clamp(IVec2::splat(-1 << 28), IVec2::splat(1 << 28));
+        let pixel = pixel_of(listed);
         let size = self.geometry.cell_size.as_ivec2();
         let (horizontal, vertical) = (listed.flips & 1 != 0, listed.flips & 2 != 0);
         let flip = Flip { horizontal, vertical, ..Flip::NONE };
@@ -82,4 +82,9 @@ impl Placer<'_> {
         }
         Some(LooseTile::at_pixel(pixel, size, tile?, listed.alpha.clamp(0.0, 1.0), order))
     }
+}
+
+/// Stays far from the ends of `i32`, so that arithmetic on it is safe.
+pub(super) fn pixel_of(listed: &json::Tile) -> IVec2 {
+    IVec2::from(listed.px).clamp(IVec2::splat(-1 << 28), IVec2::splat(1 << 28))
 }

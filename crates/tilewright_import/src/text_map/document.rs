@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::IVec2;
 use serde::Deserialize;
-use tilewright_level::{Code, Diagnostic, Role, Source};
+use tilewright_level::{CellRect, Code, Diagnostic, Role, Source};
 use toml::Spanned;
 
 use crate::{config::parse_toml, limits, text};
@@ -148,6 +148,11 @@ impl<'a> Document<'a> {
             *first_row_line += margin as u32;
             let width = rows.iter().map(|row| row.chars().count()).max().unwrap_or(0);
             size = size.max(IVec2::new(width as i32, rows.len() as i32));
+        }
+        let mut chunks = limits::ChunkCount::default();
+        for section in &sections {
+            chunks.start_layer();
+            chunks.add(CellRect::new(IVec2::ZERO, size), &section.source)?;
         }
         Ok(Self { header, sections, size })
     }

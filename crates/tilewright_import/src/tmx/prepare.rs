@@ -57,6 +57,8 @@ pub(super) fn prepare<'a>(
         template_places: FxHashMap::default(),
         embedded_images: 0,
         cells: 0,
+        chunks: limits::ChunkCount::default(),
+        map_area: CellRect::default(),
     };
     pass.visit(first, "")?;
     Ok(pass.document)
@@ -71,6 +73,9 @@ struct Pass<'a, 't> {
     template_places: FxHashMap<PathBuf, usize>,
     embedded_images: usize,
     cells: u64,
+    chunks: limits::ChunkCount,
+    /// Empty for an infinite map.
+    map_area: CellRect,
 }
 
 impl<'a> Pass<'a, '_> {
@@ -89,6 +94,9 @@ impl<'a> Pass<'a, '_> {
             (_, "image") => self.lift_image(element)?,
             ("", "map") => {
                 element.set("version", "1");
+                // A bad size has a fault of its own.
+                self.map_area =
+                    area(&element).ok().filter(|_| !element.flag("infinite")).unwrap_or_default();
                 self.document.properties = self.copy(&element)?;
             }
             ("map" | "group", "layer" | "objectgroup" | "imagelayer" | "group") => {
@@ -226,6 +234,10 @@ impl<'a> Pass<'a, '_> {
 
     fn note_layer(&mut self, element: &mut Element) -> Result<usize, Diagnostic> {
         let area = if element.name == "layer" { area(element)? } else { CellRect::default() };
+        if element.name == "layer" {
+            self.chunks.start_layer();
+            self.chunks.add(self.map_area, &element.source)?;
+        }
         let id = element.number("id")?.filter(|&id| id != 0);
         // Before 0.15, an image layer's offset was its position.
         if element.name == "imagelayer" && element.get("offsetx").is_none() {
@@ -339,6 +351,7 @@ impl<'a> Pass<'a, '_> {
         if self.cells > limits::CELLS {
             return Err(limits::exceeded(&block.source, "the number of cells", limits::CELLS));
         }
+        self.chunks.add(block.area, &block.source)?;
         blocks.push(block);
         Ok(())
     }

@@ -1,0 +1,55 @@
+//! Small files that ask for huge work, and what the fuzzer found.
+
+use serde_json::json;
+use tilewright_import::Memory;
+use tilewright_tests::{check, files_of, ldtk_with_rules, named_sketch, summary};
+
+/// A map of one cell in a layer `ground`, with more XML from line 6 on.
+fn map_with(more: &str) -> String {
+    named_sketch(&[("ground", "a")], more)
+}
+
+fn faults(files: Memory) -> Vec<String> {
+    summary(&check(files, "level.tmx"))
+}
+
+#[test]
+fn thin_layers_count_in_whole_chunks() {
+    // Each takes an eighth of the limit, and `ground` one chunk.
+    let column = "<layer width='1' height='1048576'><data encoding='csv'>1</data></layer>\n";
+    assert_eq!(faults(files_of(&map_with(&column.repeat(9)))), ["over-limit level.tmx:13"]);
+
+    let text = Memory::default().with("a.txt", "[layer a]\n#\n".repeat((1 << 18) + 1));
+    assert_eq!(summary(&check(text, "a.txt")), ["over-limit a.txt:524289"]);
+}
+
+#[test]
+fn the_empty_part_of_a_finite_map_counts() {
+    let faults_at =
+        |size| faults(files_of(&map_with("").replacen(r#"width="1" height="1""#, size, 1)));
+    assert_eq!(faults_at("width='16384' height='16384'"), [""; 0]);
+    assert_eq!(faults_at("width='16384' height='16385'"), ["over-limit level.tmx:3"]);
+    assert_eq!(faults_at("width='16384' height='16385' infinite='1'"), [""; 0]);
+}
+
+#[test]
+fn blocks_that_share_a_chunk_count_once() {
+    let blocks = "<chunk width='1' height='1048576'>1</chunk>".repeat(9);
+    let map = map_with(&format!(
+        "<layer name='a' width='1' height='1'><data encoding='csv'>{blocks}</data></layer>"
+    ));
+    assert_eq!(faults(files_of(&map)), ["wrong-cell-count level.tmx:6 a"]);
+}
+
+#[test]
+fn an_ldtk_level_has_the_limits_of_a_map() {
+    let faults_with = |key, value| {
+        let mut project = ldtk_with_rules("1", Vec::new());
+        project["levels"][0]["layerInstances"][0][key] = value;
+        summary(&check(files_of("").with("a.ldtk", project.to_string()), "a.ldtk"))
+    };
+    let far_apart =
+        (0..=1 << 18).map(|n| json!({"px": [n % 512 * 512, n / 512 * 512], "t": 0, "f": 0}));
+    assert_eq!(faults_with("gridTiles", far_apart.collect()), ["over-limit a.ldtk:1"]);
+    assert_eq!(faults_with("__cWid", json!((1 << 20) + 1)), ["over-limit a.ldtk:1"]);
+}
