@@ -53,3 +53,28 @@ fn an_ldtk_level_has_the_limits_of_a_map() {
     assert_eq!(faults_with("gridTiles", far_apart.collect()), ["over-limit a.ldtk:1"]);
     assert_eq!(faults_with("__cWid", json!((1 << 20) + 1)), ["over-limit a.ldtk:1"]);
 }
+
+#[test]
+fn copies_from_templates_tiles_and_classes_are_limited() {
+    let long = "1,1 ".repeat(1 << 18);
+    let properties = format!("<properties><property name='p' value='{long}'/></properties>");
+    let class = json!({"name": "c", "members": [{"name": "p", "type": "string", "value": long}]});
+    let faults_with = |object: &str, count| {
+        let map = map_with(&format!("<objectgroup>{}</objectgroup>", object.repeat(count)));
+        let map =
+            map.replace("</tileset>", &format!("<tile id='20'>{properties}</tile></tileset>"));
+        let files = files_of(&map)
+            .with("text.tx", format!("<template><object>{properties}</object></template>"))
+            .with(
+                "shape.tx",
+                format!("<template><object><polygon points='{long}'/></object></template>"),
+            )
+            .with("a.tiled-project", json!({"propertyTypes": [class]}).to_string());
+        faults(files)
+    };
+    for gift in ["template='text.tx'", "template='shape.tx'", "gid='21'", "type='c'"] {
+        let object = format!("<object {gift}/>");
+        assert_eq!(faults_with(&object, 10), [""; 0], "{gift}");
+        assert_eq!(faults_with(&object, 300), ["over-limit level.tmx:6"], "{gift}");
+    }
+}

@@ -14,6 +14,9 @@ pub const COORDINATE: u32 = 1 << 20;
 pub const TILE_SIDE: u32 = 1 << 14;
 /// Values in the defaults of one of Tiled's classes, with those of the classes in it.
 pub const CLASS_VALUES: usize = 10_000;
+/// Bytes that a Tiled map's layers and objects take for properties and template shapes, with
+/// their copies of what classes, templates and tiles give them.
+pub const OBJECT_BYTES: usize = 1 << 28;
 /// Terrains in one of Tiled's terrain sets, as in the editor.
 pub const TERRAINS: usize = 254;
 /// The lists and rule maps of one map's AutoMapping rules.

@@ -1,3 +1,5 @@
+mod footprint;
+
 use glam::{BVec2, IVec2, Vec2};
 use tiled::LayerType;
 use tilewright_level::{
@@ -6,6 +8,7 @@ use tilewright_level::{
     Orientation, Parallax, Picture, Style, Tile,
 };
 
+pub(super) use self::footprint::Footprint;
 use super::{
     cell_data,
     gids::{Gids, Range},
@@ -35,6 +38,7 @@ struct Output {
     diagnostics: Vec<Diagnostic>,
     layer_keys: KeyMaker,
     object_keys: KeyMaker,
+    footprint: Footprint,
 }
 
 pub(super) fn blank_cells(map: &LevelHeader) -> Cells {
@@ -47,9 +51,10 @@ impl Reader<'_> {
     pub(super) fn read(
         &self,
         map: &tiled::Map,
+        footprint: Footprint,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Result<Vec<Layer>, Diagnostic> {
-        let mut out = Output::default();
+        let mut out = Output { footprint, ..Output::default() };
         map.layers().try_for_each(|layer| self.add(layer, None, &mut out))?;
         diagnostics.append(&mut out.diagnostics);
         Ok(out.layers)
@@ -91,6 +96,7 @@ impl Reader<'_> {
             properties: self.types.completed(&parsed.user_type, note.properties.clone()),
             ..Layer::new(key, &parsed.name, geometry, Content::Group, note.source.clone())
         };
+        out.footprint.add(&layer.class, &layer.properties, &note.source)?;
         let whole_layer = Location::of_layer(&self.header.name, &layer);
         if note.id.is_some() && layer.key.is_repeat() {
             let message = format!("an earlier layer has id {} too", layer.key.id());
@@ -106,11 +112,13 @@ impl Reader<'_> {
             LayerType::Tiles(_) => self.fill_cells(&mut layer, note.data.as_ref(), out)?,
             LayerType::Objects(objects) => {
                 let color = objects.colour.map_or(objects::PLAIN_COLOR, properties::color);
-                let list = objects
-                    .object_data()
-                    .iter()
-                    .filter_map(|object| self.object(object, color, &layer, out))
-                    .collect();
+                let mut list = Vec::new();
+                for parsed in objects.object_data() {
+                    if let Some(object) = self.object(parsed, color, &layer, out) {
+                        out.footprint.add(&object.class, &object.properties, &object.source)?;
+                        list.push(object);
+                    }
+                }
                 let order = match objects.draw_order {
                     tiled::DrawOrder::TopDown => ObjectOrder::TopDown,
                     tiled::DrawOrder::Index => ObjectOrder::AsListed,

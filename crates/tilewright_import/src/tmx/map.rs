@@ -39,6 +39,7 @@ pub(super) async fn read(
         let template = read_template(importer, tilesets, reference, types).await;
         templates.push(importer.keep(template));
     }
+    let footprint = layers::Footprint::of_templates(&document.objects, &templates)?;
     let map = parse::map(&document.xml, &templates)?;
     let mut images = Vec::new();
     for image in &document.layer_images {
@@ -59,7 +60,7 @@ pub(super) async fn read(
         // The editor adds its parallax origin to the view's middle, though its manual subtracts it.
         parallax_origin: -glam::Vec2::new(map.parallax_origin_x, map.parallax_origin_y),
     };
-    let layers = reader.read(&map, &mut importer.diagnostics)?;
+    let layers = reader.read(&map, footprint, &mut importer.diagnostics)?;
     if header.infinite {
         header.cells = CellRect::default();
         header.grow_around(painted(&layers));
