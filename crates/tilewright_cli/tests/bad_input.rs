@@ -78,3 +78,28 @@ fn copies_from_templates_tiles_and_classes_are_limited() {
         assert_eq!(faults_with(&object, 300), ["over-limit level.tmx:6"], "{gift}");
     }
 }
+
+/// A level whose `rules.txt` lists one rule map some times.
+fn with_rule_map(rules: &str, times: usize) -> Memory {
+    files_of(&map_with(""))
+        .with("tilewright.toml", "automap = true")
+        .with("rules.txt", "rules.tmx\n".repeat(times))
+        .with("rules.tmx", rules)
+}
+
+#[test]
+fn the_cells_of_rule_maps_are_limited() {
+    let placing = |side: &str| {
+        let object = format!("<object width='{side}' height='{side}'/>");
+        named_sketch(
+            &[("input_ground", "a")],
+            &format!("<objectgroup name='output_things'>{object}</objectgroup>"),
+        )
+    };
+    assert_eq!(faults(with_rule_map(&placing("1e9"), 1)), ["over-limit rules.tmx:6"]);
+    assert_eq!(faults(with_rule_map(&placing("16000"), 1)), [""; 0]);
+    assert_eq!(faults(with_rule_map(&placing("16000"), 2)), ["over-limit rules.tmx:6"]);
+
+    let wide = named_sketch(&[("input_ground", &"a".repeat(1024)), ("output_ground", "b")], "");
+    assert_eq!(faults(with_rule_map(&wide, 1024)), ["over-limit rules.tmx:6"]);
+}

@@ -21,6 +21,8 @@ pub const OBJECT_BYTES: usize = 1 << 28;
 pub const TERRAINS: usize = 254;
 /// The lists and rule maps of one map's AutoMapping rules.
 pub const RULE_FILES: usize = 4096;
+/// Cells under the tiles and output objects of all of one map's rule maps.
+pub const RULE_CELLS: u64 = 1 << 20;
 /// Elements, objects or classes inside each other.
 pub const NESTING: usize = 64;
 

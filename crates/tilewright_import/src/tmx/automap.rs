@@ -51,6 +51,9 @@ impl RuleMapFiles {
                 Some(converted) => rule_maps.push(converted),
                 None => whole = false,
             }
+            if target.has_too_many_rule_cells() {
+                break;
+            }
         }
         for fault in &mut importer.diagnostics[known_faults..] {
             // A fault in its rules is the map's.

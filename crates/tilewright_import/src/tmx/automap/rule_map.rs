@@ -1,8 +1,8 @@
 //! Sorts the layers of a rule map by what their names make them.
 
 use tilewright_level::{
-    Art, Border, CellSet, Content, Diagnostic, Flip, Grid, Key, Layer, Level, Location, RuleCell,
-    RuleInput, RuleMap, RuleOutput, Shape, Tile, Value,
+    Art, Border, CHUNK_SIDE, CellSet, Content, Diagnostic, Flip, Grid, Key, Layer, Level, Location,
+    RuleCell, RuleInput, RuleMap, RuleOutput, Shape, Tile, Value,
 };
 
 use super::{bad_rules, options::Options, target::Target};
@@ -50,6 +50,12 @@ fn add_layer(
     if lower.starts_with("//") {
         return Ok(());
     }
+    // A chunk costs memory however little it holds, so it counts as one row at least.
+    let cost = |tiles: &Grid<_>| {
+        let filled = tiles.iter().take(limits::RULE_CELLS as usize + 1).count();
+        filled.max(tiles.blocks().count() * CHUNK_SIDE as usize) as u64
+    };
+    target.count_rule_cells(tiles().map_or(0, cost), &layer.source)?;
     if lower.starts_with("regions") {
         let marked: CellSet = tiles()?.iter().map(|(cell, _)| cell).collect();
         for (side, region) in [("input", &mut map.input_region), ("output", &mut map.output_region)]
@@ -100,7 +106,9 @@ fn add_layer(
         if let Some(Art::Tile(tile)) = &mut object.value.art {
             *tile = target.adopt(*tile, &rules.definitions)?;
         }
-        objects.push((object.cells(layer.geometry), object));
+        let cells = object.cells(layer.geometry);
+        target.count_rule_cells(cells.count(), &object.source)?;
+        objects.push((cells, object));
     }
     let mut properties = layer.properties.clone();
     properties.retain(|name, _| !name.eq_ignore_ascii_case("Probability"));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use tilewright_level::{
     Content, Definitions, Diagnostic, Geometry, ImageId, Key, KeyMaker, Layer, Level, Located,
-    ObjectOrder, Objects, Tile, Tileset,
+    ObjectOrder, Objects, Source, Tile, Tileset,
 };
 
 use crate::{limits, tmx::layers::blank_cells};
@@ -14,11 +14,29 @@ pub(super) struct Target<'a> {
     level: &'a mut Level,
     /// The place in the level of each tileset of a rule map, by its address.
     adopted: FxHashMap<usize, usize>,
+    rule_cells: u64,
 }
 
 impl<'a> Target<'a> {
     pub(super) fn new(level: &'a mut Level) -> Self {
-        Self { level, adopted: FxHashMap::default() }
+        Self { level, adopted: FxHashMap::default(), rule_cells: 0 }
+    }
+
+    /// Rules are kept cell by cell, and anew each time that a list names their map.
+    pub(super) fn count_rule_cells(&mut self, cells: u64, at: &Source) -> Result<(), Diagnostic> {
+        self.rule_cells = self.rule_cells.saturating_add(cells);
+        if self.has_too_many_rule_cells() {
+            return Err(limits::exceeded(
+                at,
+                "the number of cells in rule maps",
+                limits::RULE_CELLS,
+            ));
+        }
+        Ok(())
+    }
+
+    pub(super) fn has_too_many_rule_cells(&self) -> bool {
+        self.rule_cells > limits::RULE_CELLS
     }
 
     /// The lowest layer of this name and of `model`'s kind, which is added on top if there is none.
