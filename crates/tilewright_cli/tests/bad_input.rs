@@ -103,3 +103,18 @@ fn the_cells_of_rule_maps_are_limited() {
     let wide = named_sketch(&[("input_ground", &"a".repeat(1024)), ("output_ground", "b")], "");
     assert_eq!(faults(with_rule_map(&wide, 1024)), ["over-limit rules.tmx:6"]);
 }
+
+#[test]
+fn deep_json_is_refused_and_brackets_in_strings_are_not() {
+    let faults_at = |depth| {
+        let name = json!(format!("\\\"{}", "[".repeat(200)));
+        let (open, close) = (r#"{"type":"group","layers":["#.repeat(depth), "]}".repeat(depth));
+        faults(files_of(&format!(
+            r#"{{"orientation":"orthogonal","width":1,"height":1,"tilewidth":16,"tileheight":16,
+            "layers":[{open}{{"type":"group","name":{name}}}{close}]}}"#
+        )))
+    };
+    assert_eq!(faults_at(62), [""; 0]);
+    assert_eq!(faults_at(63), ["over-limit level.tmx:2"]);
+    assert_eq!(faults_at(100_000), ["over-limit level.tmx:2"]);
+}

@@ -29,6 +29,7 @@ impl<'a, 't> Translator<'a, 't> {
 
     /// An object as an element: its plain values become attributes, and the rest children.
     pub(super) fn element(&mut self, tag: &str, json: &'a str) -> Result<(), Diagnostic> {
+        self.refuse_deep_early(json)?;
         let mut object: Object = parse(json, &mut self.lines)?;
         let kind = object.get("type").and_then(|raw| scalar(raw)).unwrap_or_default();
         let tag = match (tag, kind.as_str()) {
@@ -101,17 +102,25 @@ impl<'a, 't> Translator<'a, 't> {
         })
     }
 
+    /// Each level parses all that is inside it again, so 64 of them would be slow to refuse.
+    fn refuse_deep_early(&mut self, json: &'a str) -> Result<(), Diagnostic> {
+        // Few files get here. A class takes two levels, so it could skip a single one.
+        const DEPTHS: [usize; 2] = [4, 5];
+        // An element is at most an object in a list.
+        let brackets = 2 * limits::NESTING;
+        match DEPTHS.contains(&self.depth).then(|| first_deeper_than(brackets, json)).flatten() {
+            Some(part) => Err(too_deep(&self.lines.of(part))),
+            None => Ok(()),
+        }
+    }
+
     fn within(
         &mut self,
         element: Element,
         fill: impl FnOnce(&mut Self) -> Result<(), Diagnostic>,
     ) -> Result<(), Diagnostic> {
         if self.depth == limits::NESTING {
-            return Err(limits::exceeded(
-                &element.source,
-                "the nesting of objects",
-                limits::NESTING,
-            ));
+            return Err(too_deep(&element.source));
         }
         self.nodes.push(Node::Open(element));
         self.depth += 1;
@@ -223,6 +232,7 @@ impl<'a, 't> Translator<'a, 't> {
         custom: Option<String>,
         value: &'a RawValue,
     ) -> Result<(), Diagnostic> {
+        self.refuse_deep_early(value.get())?;
         let guess = match value.get().as_bytes().first() {
             Some(b'{') => "class",
             Some(b'[') => "list",
@@ -307,6 +317,27 @@ impl<'a, 't> Translator<'a, 't> {
         }
         Ok(())
     }
+}
+
+fn too_deep(source: &Source) -> Diagnostic {
+    limits::exceeded(source, "the nesting of objects", limits::NESTING)
+}
+
+/// The rest of valid JSON, from the first bracket that lies inside this many others.
+fn first_deeper_than(brackets: usize, json: &str) -> Option<&str> {
+    let (mut open, mut quoted, mut bytes) = (0, false, json.bytes().enumerate());
+    while let Some((offset, byte)) = bytes.next() {
+        match byte {
+            b'\\' => _ = bytes.next(),
+            b'"' => quoted = !quoted,
+            _ if quoted => {}
+            b'[' | b'{' if open == brackets => return json.get(offset..),
+            b'[' | b'{' => open += 1,
+            b']' | b'}' => open = open.saturating_sub(1),
+            _ => {}
+        }
+    }
+    None
 }
 
 /// A string, number or truth value as text.
