@@ -118,3 +118,16 @@ fn deep_json_is_refused_and_brackets_in_strings_are_not() {
     assert_eq!(faults_at(63), ["over-limit level.tmx:2"]);
     assert_eq!(faults_at(100_000), ["over-limit level.tmx:2"]);
 }
+
+#[test]
+fn the_pixels_of_all_images_are_limited() {
+    let layer = |key| {
+        format!(
+            "<imagelayer><image source='a.svg' width='16384' height='8192' trans='{key:06x}'/></imagelayer>\n"
+        )
+    };
+    let files = files_of(&map_with(&(0..100).map(layer).collect::<String>()));
+    let files =
+        files.with("a.svg", "<svg xmlns='http://www.w3.org/2000/svg' width='1' height='1'/>");
+    assert_eq!(faults(files), ["over-limit level.tmx:13"]);
+}

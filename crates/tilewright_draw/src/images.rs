@@ -10,6 +10,8 @@ use tilewright_level::{Code, Color, Definitions, Diagnostic, ImageFile, ImageId,
 
 /// The most pixels in one image: 16384×8192.
 pub const MAX_IMAGE_PIXELS: u64 = 1 << 27;
+/// The most pixels in all images of a map or an LDtk project, which take four bytes each.
+const MAX_PIXELS_IN_ALL: u64 = 1 << 30;
 
 /// The decoded images of one set of [`Definitions`].
 #[derive(Clone, Debug, Default)]
@@ -37,6 +39,10 @@ struct Decoded {
 impl Decoder {
     /// Decodes a project's images, and reports those that are broken.
     pub fn decode(&self, definitions: &Definitions, diagnostics: &mut Vec<Diagnostic>) -> Images {
+        if let Some(fault) = too_many_pixels(definitions) {
+            diagnostics.push(fault);
+            return Images::default();
+        }
         let pixels = |file: &Located<ImageFile>| {
             let bytes = file.bytes.as_ref()?;
             let known = self.known(file, bytes).and_then(|known| known.upgrade());
@@ -49,6 +55,10 @@ impl Decoder {
 
     /// Only reports the broken ones, which is free for a file that has decoded before.
     pub fn verify(&self, definitions: &Definitions, diagnostics: &mut Vec<Diagnostic>) {
+        if let Some(fault) = too_many_pixels(definitions) {
+            diagnostics.push(fault);
+            return;
+        }
         for file in &definitions.images {
             if let Some(bytes) =
                 file.bytes.as_ref().filter(|bytes| self.known(file, bytes).is_none())
@@ -101,6 +111,21 @@ impl Decoder {
             .insert((file.path.clone(), file.color_key), entry);
         Ok(pixels)
     }
+}
+
+/// One small file can be many large images, since each colour key makes another.
+fn too_many_pixels(definitions: &Definitions) -> Option<Diagnostic> {
+    let mut sum = 0;
+    let first_past =
+        definitions.images.iter().filter(|file| file.bytes.is_some()).find(|file| {
+            let pixels = file.size.as_u64vec2().element_product();
+            // A larger one has a fault of its own, and is never decoded.
+            sum += if pixels <= MAX_IMAGE_PIXELS { pixels } else { 0 };
+            sum > MAX_PIXELS_IN_ALL
+        })?;
+    let message =
+        format!("the number of pixels in all images is past the limit of {MAX_PIXELS_IN_ALL}");
+    Some(Diagnostic::new(Code::OverLimit, &first_past.source, message))
 }
 
 /// A drawing's pixels depend on its size too.
