@@ -131,3 +131,10 @@ fn the_pixels_of_all_images_are_limited() {
         files.with("a.svg", "<svg xmlns='http://www.w3.org/2000/svg' width='1' height='1'/>");
     assert_eq!(faults(files), ["over-limit level.tmx:13"]);
 }
+
+#[test]
+fn the_size_of_lists_of_rules_is_limited() {
+    assert_eq!(faults(with_rule_map("", 200_000)), ["over-limit rules.txt"]);
+    let repeating = with_rule_map("", 0).with("rules.txt", "more.txt\n".repeat(4000));
+    assert_eq!(faults(repeating.with("more.txt", "[*x]\n".repeat(1000))), ["over-limit more.txt"]);
+}

@@ -21,6 +21,8 @@ pub const OBJECT_BYTES: usize = 1 << 28;
 pub const TERRAINS: usize = 254;
 /// The lists and rule maps of one map's AutoMapping rules.
 pub const RULE_FILES: usize = 4096;
+/// Bytes in one map's lists of rules, counted each time that a list is named.
+pub const RULE_LIST_BYTES: usize = 1 << 20;
 /// Cells under the tiles and output objects of all of one map's rule maps.
 pub const RULE_CELLS: u64 = 1 << 20;
 /// Elements, objects or classes inside each other.

@@ -35,7 +35,7 @@ pub(super) async fn rule_maps_of(
     let name = map.file.file_name().unwrap_or_default().to_string_lossy();
     // What is still to be read, last first, each with the lists that led to it.
     let mut pending = Vec::from_iter(first.map(|path| (path, Vec::new())));
-    let (mut found, mut entries) = (Vec::new(), 0);
+    let (mut found, mut entries, mut list_bytes) = (Vec::new(), 0, 0);
     while let Some((path, mut within)) = pending.pop() {
         entries += 1;
         if entries > limits::RULE_FILES {
@@ -57,6 +57,10 @@ pub(super) async fn rule_maps_of(
         }
         let bytes = importer.read("list of rules", &path, &path.source).await?;
         let file = Source::file(&path.value);
+        list_bytes += bytes.len();
+        if list_bytes > limits::RULE_LIST_BYTES {
+            return Err(limits::exceeded(&file, "the size of the lists of rules", "1 MiB"));
+        }
         let listed = listed_for(&name, &text::decode(&bytes, &file)?, &file);
         within.push(path.value);
         pending.extend(listed.into_iter().rev().map(|path| (path, within.clone())));
