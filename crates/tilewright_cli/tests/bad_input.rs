@@ -138,3 +138,16 @@ fn the_size_of_lists_of_rules_is_limited() {
     let repeating = with_rule_map("", 0).with("rules.txt", "more.txt\n".repeat(4000));
     assert_eq!(faults(repeating.with("more.txt", "[*x]\n".repeat(1000))), ["over-limit more.txt"]);
 }
+
+#[test]
+fn the_patterns_and_maps_of_a_world_are_limited() {
+    let faults_with = |regexp, count| {
+        let world = json!({"patterns": vec![json!({"regexp": regexp}); count]});
+        let files =
+            (0..300).fold(Memory::default(), |files, n| files.with(format!("m{n}.tmx"), ""));
+        summary(&check(files.with("a.world", world.to_string()), "a.world"))
+    };
+    assert_eq!(faults_with("(x)(y)", 257), ["over-limit a.world"]);
+    assert_eq!(faults_with("(m)(.)", 256), ["over-limit a.world"]);
+    assert_eq!(faults_with("((?:a{1000}){200})(b)", 1), ["syntax a.world:1"]);
+}

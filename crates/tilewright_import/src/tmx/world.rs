@@ -9,6 +9,9 @@ use tilewright_level::{Code, Diagnostic, Located, Source};
 
 use crate::{Files, json::parse, limits, paths::resolve, text::Lines};
 
+/// Of a compiled pattern. Matching takes time in proportion to it.
+const REGEX_BYTES: usize = 1 << 16;
+
 /// A map of a world.
 pub(super) struct Entry {
     pub path: Located<PathBuf>,
@@ -62,6 +65,14 @@ pub(super) async fn entries(
         position,
         size,
     };
+    if world.patterns.len() > limits::WORLD_PATTERNS {
+        return Err(limits::exceeded(file, "the number of patterns", limits::WORLD_PATTERNS));
+    }
+    let refuse_too_many = |maps: usize| match maps > limits::WORLD_MAPS {
+        true => Err(limits::exceeded(file, "the number of maps", limits::WORLD_MAPS)),
+        false => Ok(()),
+    };
+    refuse_too_many(world.maps.len())?;
     let mut entries = Vec::new();
     for raw in world.maps {
         let map: Listed = parse(raw.get(), &mut lines)?;
@@ -84,7 +95,9 @@ pub(super) async fn entries(
             })?;
         let mut names: Vec<_> = names.iter().filter_map(|name| name.to_str()).collect();
         names.sort_unstable();
-        let regex = regex_lite::Regex::new(&pattern.regexp)
+        let regex = regex_lite::RegexBuilder::new(&pattern.regexp)
+            .size_limit(REGEX_BYTES)
+            .build()
             .ok()
             .filter(|regex| regex.captures_len() == 3)
             .ok_or_else(|| {
@@ -116,6 +129,7 @@ pub(super) async fn entries(
             })?;
             entries.push(entry(name, source.clone(), position, size));
         }
+        refuse_too_many(entries.len())?;
     }
     if entries.is_empty() {
         return Err(Diagnostic::new(
