@@ -1,8 +1,13 @@
 //! Small files that ask for huge work, and what the fuzzer found.
 
-use serde_json::json;
-use tilewright_import::Memory;
-use tilewright_tests::{check, files_of, ldtk_with_rules, named_sketch, summary};
+use std::sync::Arc;
+
+use serde_json::{Value as Json, json};
+use tilewright_import::{Import, Memory};
+use tilewright_level::Values;
+use tilewright_tests::{
+    check, files_of, first_level, ldtk_rule, ldtk_with_rules, named_sketch, summary,
+};
 
 /// A map of one cell in a layer `ground`, with more XML from line 6 on.
 fn map_with(more: &str) -> String {
@@ -11,6 +16,10 @@ fn map_with(more: &str) -> String {
 
 fn faults(files: Memory) -> Vec<String> {
     summary(&check(files, "level.tmx"))
+}
+
+fn check_ldtk(project: &Json) -> Import {
+    check(files_of("").with("a.ldtk", project.to_string()), "a.ldtk")
 }
 
 #[test]
@@ -46,7 +55,7 @@ fn an_ldtk_level_has_the_limits_of_a_map() {
     let faults_with = |key, value| {
         let mut project = ldtk_with_rules("1", Vec::new());
         project["levels"][0]["layerInstances"][0][key] = value;
-        summary(&check(files_of("").with("a.ldtk", project.to_string()), "a.ldtk"))
+        summary(&check_ldtk(&project))
     };
     let far_apart =
         (0..=1 << 18).map(|n| json!({"px": [n % 512 * 512, n / 512 * 512], "t": 0, "f": 0}));
@@ -150,4 +159,19 @@ fn the_patterns_and_maps_of_a_world_are_limited() {
     assert_eq!(faults_with("(x)(y)", 257), ["over-limit a.world"]);
     assert_eq!(faults_with("(m)(.)", 256), ["over-limit a.world"]);
     assert_eq!(faults_with("((?:a{1000}){200})(b)", 1), ["syntax a.world:1"]);
+}
+
+#[test]
+fn ldtk_patterns_share_the_values_of_a_group() {
+    let mut project = ldtk_with_rules("1", vec![ldtk_rule(7, &[2000; 9], 0, json!({}))]);
+    let level = first_level(&check_ldtk(&project));
+    let terms = &level.layers[0].cells().unwrap().auto.as_ref().unwrap().rules[0].terms;
+    let [Values::Listed(first), Values::Listed(last)] = [&terms[0].values, &terms[8].values] else {
+        panic!("{terms:?}")
+    };
+    assert!(**first == [2, 3] && Arc::ptr_eq(first, last));
+
+    project["defs"]["layers"][1]["intGridValues"] =
+        (1..=4097).map(|n| json!({"value": n})).collect();
+    assert_eq!(summary(&check_ldtk(&project)), ["over-limit a.ldtk:1"]);
 }

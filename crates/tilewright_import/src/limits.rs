@@ -25,6 +25,8 @@ pub const RULE_FILES: usize = 4096;
 pub const RULE_LIST_BYTES: usize = 1 << 20;
 /// Cells under the tiles and output objects of all of one map's rule maps.
 pub const RULE_CELLS: u64 = 1 << 20;
+/// Values of an IntGrid that LDtk's rules read.
+pub const INT_GRID_VALUES: usize = 4096;
 /// Maps in a world.
 pub const WORLD_MAPS: usize = 1 << 16;
 /// Patterns in a world.

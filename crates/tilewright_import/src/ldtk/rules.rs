@@ -67,6 +67,9 @@ struct Rule {
     break_on_match: bool,
 }
 
+/// By a group's uid, its values, which all patterns that name it share.
+type GroupMembers = FxHashMap<u32, Arc<[u32]>>;
+
 /// The rules of one layer definition.
 pub(super) struct LayerRules {
     rules: Arc<[AutoRule]>,
@@ -101,9 +104,18 @@ impl LayerRules {
         if count > AutoLayer::MAX_RULES {
             return Err(limits::exceeded(at, "the number of rules", AutoLayer::MAX_RULES));
         }
+        if source.int_grid_values.len() > limits::INT_GRID_VALUES {
+            return Err(limits::exceeded(
+                at,
+                "the number of IntGrid values",
+                limits::INT_GRID_VALUES,
+            ));
+        }
+        let mut members = GroupMembers::default();
         let rules = groups.iter().flat_map(|group| &group.rules);
-        let rules: Arc<[_]> =
-            rules.map(|rule| convert(rule, source, version, at)).collect::<Result<_, _>>()?;
+        let rules: Arc<[_]> = rules
+            .map(|rule| convert(rule, source, &mut members, version, at))
+            .collect::<Result<_, _>>()?;
         let biome_field =
             level_fields.iter().find(|field| Some(field.uid) == layer.biome_field_uid);
         Ok(Some(Self {
@@ -161,6 +173,7 @@ fn holds_member(field: &Value, name: &str) -> bool {
 fn convert(
     rule: &Rule,
     source: &json::LayerDef,
+    members: &mut GroupMembers,
     version: Version,
     at: &Source,
 ) -> Result<AutoRule, Diagnostic> {
@@ -177,9 +190,10 @@ fn convert(
             ANYTHING => Values::Any,
             value @ ..GROUP_STEP => Values::Listed([value].into()),
             group => {
-                let members = source.int_grid_values.iter();
-                let members = members.filter(|value| value.group_uid == group / GROUP_STEP - 1);
-                Values::Listed(members.filter_map(|member| member.value).collect())
+                let uid = group / GROUP_STEP - 1;
+                let own = source.int_grid_values.iter().filter(|value| value.group_uid == uid);
+                let list = || own.filter_map(|member| member.value).collect();
+                Values::Listed(members.entry(uid).or_insert_with(list).clone())
             }
         };
         let offset = IVec2::new(place % size, place / size) - size / 2;
