@@ -175,3 +175,13 @@ fn ldtk_patterns_share_the_values_of_a_group() {
         (1..=4097).map(|n| json!({"value": n})).collect();
     assert_eq!(summary(&check_ldtk(&project)), ["over-limit a.ldtk:1"]);
 }
+
+#[test]
+fn a_repeated_ldtk_layer_runs_its_rules_once() {
+    let mut project = ldtk_with_rules("1", vec![ldtk_rule(7, &[1], 0, json!({}))]);
+    let layers = &mut project["levels"][0]["layerInstances"];
+    *layers = json!(vec![&layers[1]; 3]);
+    let level = first_level(&check_ldtk(&project));
+    let has_rules = level.layers.iter().map(|layer| layer.cells().unwrap().auto.is_some());
+    assert_eq!(Vec::from_iter(has_rules), [false, false, true]);
+}

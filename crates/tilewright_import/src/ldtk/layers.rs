@@ -144,7 +144,9 @@ impl Reader<'_> {
                 let tileset = &self.definitions.tilesets[index];
                 let mut placer =
                     Placer { index, tileset, geometry: layer.geometry, bad: BadTiles::default() };
-                match self.fields.lookup.rules.get(&parsed.layer_def_uid) {
+                // The editor never repeats a layer, and each repeat would prepare all rules again.
+                let rules = self.fields.lookup.rules.get(&parsed.layer_def_uid);
+                match rules.filter(|_| !layer.key.is_repeat()) {
                     Some(rules) => {
                         placer.by_rules(parsed, rules, &mut cells);
                         cells.auto = Some(rules.in_level(parsed, &header.properties, index).into());
