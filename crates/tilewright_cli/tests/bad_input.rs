@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde_json::{Value as Json, json};
 use tilewright_import::{Import, Memory};
 use tilewright_level::Values;
+use tilewright_rules::{EditError, with_fresh_auto_layers};
 use tilewright_tests::{
     check, files_of, first_level, ldtk_rule, ldtk_with_rules, named_sketch, summary,
 };
@@ -184,4 +185,14 @@ fn a_repeated_ldtk_layer_runs_its_rules_once() {
     let level = first_level(&check_ldtk(&project));
     let has_rules = level.layers.iter().map(|layer| layer.cells().unwrap().auto.is_some());
     assert_eq!(Vec::from_iter(has_rules), [false, false, true]);
+}
+
+#[test]
+fn the_tiles_of_fresh_auto_layers_are_limited() {
+    let rule = ldtk_rule(7, &[0], 0, json!({"breakOnMatch": false}));
+    let mut project = ldtk_with_rules("1", vec![rule; 100]);
+    let layer = &mut project["levels"][0]["layerInstances"][1];
+    (layer["__cWid"], layer["__cHei"], layer["intGridCsv"]) = (json!(8192), json!(8192), json!([]));
+    let level = first_level(&check_ldtk(&project));
+    assert_eq!(with_fresh_auto_layers(&level).err(), Some(EditError::TooManyTiles));
 }

@@ -14,13 +14,20 @@ use crate::{
     window::{Window, radius_of},
 };
 
+/// The most tiles that one run of a level's rules gives. More would not fit in an LDtk file of 1 GiB.
+pub(crate) const MAX_TILES: usize = 1 << 24;
+
 /// A copy of a level with the tiles that its LDtk rules give now, in place of the baked ones.
 pub fn with_fresh_auto_layers(level: &Level) -> Result<Level, EditError> {
-    let mut fresh = level.clone();
+    let (mut fresh, mut count) = (level.clone(), 0);
     for layer in AutoLayers::new(level).0 {
         let Some(cells) = fresh.layers[layer.target].cells_mut() else { continue };
         let all = CellSet::from_iter([within_limit(cells.area)?]);
-        cells.loose = LooseTiles::from_iter(layer.evaluate(level, &all));
+        let tiles = layer.evaluate(level, &all).take(MAX_TILES + 1 - count);
+        cells.loose = LooseTiles::from_iter(tiles.inspect(|_| count += 1));
+        if count > MAX_TILES {
+            return Err(EditError::TooManyTiles);
+        }
     }
     Ok(fresh)
 }
@@ -136,7 +143,7 @@ impl AutoTiler {
                 ones(open).filter(has_tile).for_each(|x| open &= !(1 << x));
             }
             for rule in &self.rules {
-                if open == 0 {
+                if open == 0 || tiles.len() > MAX_TILES {
                     break;
                 }
                 open &= !rule.run(&window, start, open, &mut tiles);

@@ -4,7 +4,10 @@ use std::fmt;
 
 use tilewright_level::{Cells, Definitions, Role, Spot, Tile};
 
-use crate::draft::{Fill, MAX_AREA};
+use crate::{
+    auto_layers::MAX_TILES,
+    draft::{Fill, MAX_AREA},
+};
 
 /// What to put in a cell. It takes the place of the cell's own tiles and value.
 #[derive(Clone, Debug, PartialEq)]
@@ -122,6 +125,8 @@ pub enum EditError {
     BadRule(String),
     /// The area has more cells than one call takes.
     TooLarge,
+    /// LDtk's rules give more tiles than one call takes.
+    TooManyTiles,
 }
 
 impl fmt::Display for EditError {
@@ -150,6 +155,7 @@ impl fmt::Display for EditError {
             ),
             Self::BadRule(reason) => write!(out, "an autotile rule cannot be used: {reason}"),
             Self::TooLarge => write!(out, "the area is past the limit of {MAX_AREA} cells"),
+            Self::TooManyTiles => write!(out, "the rules' tiles are past the limit of {MAX_TILES}"),
         }
     }
 }
