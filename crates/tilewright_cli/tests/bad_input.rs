@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use serde_json::{Value as Json, json};
 use tilewright_import::{Import, Memory};
-use tilewright_level::Values;
-use tilewright_rules::{EditError, with_fresh_auto_layers};
+use tilewright_level::{IVec2, Values};
+use tilewright_rules::{EditError, LiveLevel, with_fresh_auto_layers};
 use tilewright_tests::{
     check, files_of, first_level, ldtk_rule, ldtk_with_rules, named_sketch, summary,
 };
@@ -195,4 +195,22 @@ fn the_tiles_of_fresh_auto_layers_are_limited() {
     (layer["__cWid"], layer["__cHei"], layer["intGridCsv"]) = (json!(8192), json!(8192), json!([]));
     let level = first_level(&check_ldtk(&project));
     assert_eq!(with_fresh_auto_layers(&level).err(), Some(EditError::TooManyTiles));
+}
+
+#[test]
+fn roles_work_in_many_tilesets_with_high_ids() {
+    let tileset = |n: u32| {
+        let tile = "<tile id='262143' type='wall'><image source='sheet.png'/></tile>";
+        format!("<tileset firstgid='{}' name='t{n}'>{tile}</tileset>", n << 18)
+    };
+    let last_gid = (1001 << 18) - 1;
+    let layer = format!(
+        "<layer name='far' width='1' height='1'><data encoding='csv'>{last_gid}</data></layer>"
+    );
+    let map = map_with(&((1..=1000).map(tileset).collect::<String>() + &layer));
+    let rule = "[[autotile]]\nrole = 'wall'\ntileset = 'sheet'\ntile = 40";
+    let level = first_level(&check(files_of(&map).with("tilewright.toml", rule), "level.tmx"));
+    let live = LiveLevel::new(&level);
+    let shown = live.cell("far", IVec2::ZERO).unwrap().shown().map(|tile| tile.id());
+    assert_eq!(Vec::from_iter(shown), [40]);
 }

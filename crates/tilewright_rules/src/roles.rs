@@ -43,11 +43,16 @@ pub fn role_counts(level: &Level) -> BTreeMap<&Role, usize> {
     counts
 }
 
+/// The room in all of a table's lists of tiles. One tile with a high id takes a whole list.
+const LISTED_TILES: usize = 1 << 20;
+
 /// What follows from the roles of each tile and value, without comparing names.
 #[derive(Clone, Debug)]
 pub(crate) struct RoleTable<T> {
     /// By tileset and tile id, up to the last tile from which something follows.
     tiles: Vec<Vec<T>>,
+    /// By tileset and tile id, those for which `tiles` has no room.
+    other_tiles: FxHashMap<(usize, u32), T>,
     /// By legend and value.
     values: Vec<FxHashMap<u32, T>>,
     nothing: T,
@@ -58,18 +63,29 @@ impl<T: Default + PartialEq> RoleTable<T> {
         let entry = |number: u32, roles: &[Role]| {
             Some((number, of_roles(roles))).filter(|(_, entry)| *entry != T::default())
         };
-        let tiles = definitions.tilesets.iter().map(|tileset| {
+        let (mut room, mut other_tiles) = (LISTED_TILES, FxHashMap::default());
+        let tiles = definitions.tilesets.iter().enumerate().map(|(index, tileset)| {
             let (mut table, tiles) = (Vec::new(), tileset.tiles.range(..Tile::MAX_IDS));
             for (id, entry) in tiles.filter_map(|(&id, tile)| entry(id, &tile.roles)) {
-                table.resize_with(id as usize, T::default);
-                table.push(entry);
+                if (id as usize) < room {
+                    table.resize_with(id as usize, T::default);
+                    table.push(entry);
+                } else {
+                    other_tiles.insert((index, id), entry);
+                }
             }
+            room -= table.len();
             table
         });
         let values = definitions.legends.iter().map(|legend| {
             legend.entries.iter().filter_map(|(&value, known)| entry(value, &known.roles)).collect()
         });
-        Self { tiles: tiles.collect(), values: values.collect(), nothing: T::default() }
+        Self {
+            tiles: tiles.collect(),
+            other_tiles,
+            values: values.collect(),
+            nothing: T::default(),
+        }
     }
 
     /// Whether anything follows from any tile.
@@ -80,7 +96,10 @@ impl<T: Default + PartialEq> RoleTable<T> {
     #[inline]
     pub(crate) fn tile(&self, tile: Tile) -> &T {
         let table = self.tiles.get(tile.tileset());
-        table.and_then(|table| table.get(tile.id() as usize)).unwrap_or(&self.nothing)
+        let listed = table.and_then(|table| table.get(tile.id() as usize));
+        listed
+            .or_else(|| self.other_tiles.get(&(tile.tileset(), tile.id())))
+            .unwrap_or(&self.nothing)
     }
 
     #[inline]
