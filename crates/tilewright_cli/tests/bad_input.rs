@@ -1,13 +1,14 @@
 //! Small files that ask for huge work, and what the fuzzer found.
 
-use std::sync::Arc;
+use std::{fs, process::Command, sync::Arc};
 
 use serde_json::{Value as Json, json};
 use tilewright_import::{Import, Memory};
 use tilewright_level::{IVec2, Values};
 use tilewright_rules::{EditError, LiveLevel, with_fresh_auto_layers};
 use tilewright_tests::{
-    check, files_of, first_level, ldtk_rule, ldtk_with_rules, named_sketch, summary,
+    check, files_of, first_level, ldtk_rule, ldtk_with_rules, named_sketch, read_json, sheet_png,
+    summary,
 };
 
 /// A map of one cell in a layer `ground`, with more XML from line 6 on.
@@ -213,4 +214,19 @@ fn roles_work_in_many_tilesets_with_high_ids() {
     let live = LiveLevel::new(&level);
     let shown = live.cell("far", IVec2::ZERO).unwrap().shown().map(|tile| tile.id());
     assert_eq!(Vec::from_iter(shown), [40]);
+}
+
+#[test]
+fn a_repeated_ldtk_layer_is_written_once() {
+    let mut project = ldtk_with_rules("1", vec![ldtk_rule(7, &[1], 0, json!({}))]);
+    let layers = &mut project["levels"][0]["layerInstances"];
+    *layers = json!(vec![&layers[1]; 3]);
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("a.ldtk"), project.to_string()).unwrap();
+    fs::write(folder.path().join("sheet.png"), sheet_png()).unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_tilewright"));
+    command.current_dir(&folder).args(["autotile", "a.ldtk", "-o", "b.ldtk"]).output().unwrap();
+    let layers = &read_json(folder.path().join("b.ldtk"))["levels"][0]["layerInstances"];
+    let tiles = [0, 1, 2].map(|layer| layers[layer]["autoLayerTiles"].as_array().unwrap().len());
+    assert_eq!(tiles, [1, 0, 0]);
 }

@@ -104,6 +104,8 @@ impl Writer<'_> {
         out.relocate(level.get("bgRelPath"), self.relocation);
         self.relocate_fields(out, level);
         let instances = level.each("layerInstances");
+        // A repeated layer finds the first one, whose tiles are not its own.
+        let mut written = FxHashSet::default();
         for instance in &instances {
             out.relocate(instance.get("__tilesetRelPath"), self.relocation);
             instance
@@ -114,6 +116,7 @@ impl Writer<'_> {
                 [change.before, change.after].map(|level| layer_of(level, instance, "layerDefUid"));
             if let Some((layer, cells)) = after.and_then(|layer| Some((layer, layer.cells()?)))
                 && let Some(auto) = &cells.auto
+                && written.insert(&layer.key)
                 && before.and_then(Layer::cells).is_none_or(|old| old.loose != cells.loose)
             {
                 let start =
