@@ -1,10 +1,12 @@
 //! How large a level may be. Input past a limit is refused before memory is spent on it.
 
-use tilewright_level::{Code, Diagnostic, Source};
+use glam::IVec2;
+use rustc_hash::FxHashSet;
+use tilewright_level::{CHUNK_SIDE, CellRect, Code, Diagnostic, Source};
 
 /// Bytes in one file.
 pub const FILE_BYTES: u64 = 1 << 30;
-/// Cells in all layers of one file: 4096×4096 in 16 layers.
+/// Cells in all layers of one file: 4096×4096 in 16 layers. They count in whole chunks of 32×32.
 pub const CELLS: u64 = 1 << 28;
 /// How far a cell may lie from the origin, on each axis.
 pub const COORDINATE: u32 = 1 << 20;
@@ -12,10 +14,23 @@ pub const COORDINATE: u32 = 1 << 20;
 pub const TILE_SIDE: u32 = 1 << 14;
 /// Values in the defaults of one of Tiled's classes, with those of the classes in it.
 pub const CLASS_VALUES: usize = 10_000;
+/// Bytes that a Tiled map's layers and objects take for properties and template shapes, with
+/// their copies of what classes, templates and tiles give them.
+pub const OBJECT_BYTES: usize = 1 << 28;
 /// Terrains in one of Tiled's terrain sets, as in the editor.
 pub const TERRAINS: usize = 254;
 /// The lists and rule maps of one map's AutoMapping rules.
 pub const RULE_FILES: usize = 4096;
+/// Bytes in one map's lists of rules, counted each time that a list is named.
+pub const RULE_LIST_BYTES: usize = 1 << 20;
+/// Cells under the tiles and output objects of all of one map's rule maps.
+pub const RULE_CELLS: u64 = 1 << 20;
+/// Values of an IntGrid that LDtk's rules read.
+pub const INT_GRID_VALUES: usize = 4096;
+/// Maps in a world.
+pub const WORLD_MAPS: usize = 1 << 16;
+/// Patterns in a world.
+pub const WORLD_PATTERNS: usize = 256;
 /// Elements, objects or classes inside each other.
 pub const NESTING: usize = 64;
 
@@ -33,5 +48,36 @@ pub(crate) fn tile_side(pixels: i64, source: &Source) -> Result<u32, Diagnostic>
             format!("a tile size of {pixels} is impossible"),
         )),
         _ => Err(exceeded(source, &format!("a tile size of {pixels}"), TILE_SIDE)),
+    }
+}
+
+/// Counts the chunks of layers, since one cell takes the memory of a whole chunk. A finite layer
+/// counts in full even where it is empty, because rules can fill it.
+#[derive(Default)]
+pub(crate) struct ChunkCount {
+    in_earlier_layers: usize,
+    in_layer: FxHashSet<IVec2>,
+}
+
+impl ChunkCount {
+    const MOST: usize = CELLS as usize / (CHUNK_SIDE * CHUNK_SIDE) as usize;
+
+    pub(crate) fn start_layer(&mut self) {
+        self.in_earlier_layers += std::mem::take(&mut self.in_layer).len();
+    }
+
+    pub(crate) fn add(&mut self, block: CellRect, source: &Source) -> Result<(), Diagnostic> {
+        for chunk in block.in_blocks_of(CHUNK_SIDE).cells() {
+            if self.in_layer.insert(chunk)
+                && self.in_earlier_layers + self.in_layer.len() > Self::MOST
+            {
+                return Err(exceeded(
+                    source,
+                    "the number of cells, in whole chunks of 32x32,",
+                    CELLS,
+                ));
+            }
+        }
+        Ok(())
     }
 }
