@@ -28,13 +28,15 @@ mod track;
 mod unsupported;
 mod walls;
 
-use tilewright_import::{Policy, Requirement};
+use std::path::Path;
+
+use tilewright_import::{Policy, Requirement, limits};
 use tilewright_level::{Diagnostic, Editor, Level, Project};
 use tilewright_rules::Paths;
 
 use self::{owners::ObjectIndex, track::Track};
 
-pub(crate) fn run(project: &Project, policy: &Policy, faults: &mut Vec<Diagnostic>) {
+pub(crate) fn run(project: &Project, file: &Path, policy: &Policy, faults: &mut Vec<Diagnostic>) {
     // AutoMapping rules are scraps of a level, and nobody plays them.
     let levels: Vec<&Level> =
         project.levels().map(|level| &**level).filter(|level| !is_rule_map(level)).collect();
@@ -45,7 +47,7 @@ pub(crate) fn run(project: &Project, policy: &Policy, faults: &mut Vec<Diagnosti
             faults.extend(property_type::check_tilesets(definitions));
         }
     }
-    faults.extend(levels_overlap::check(project));
+    faults.extend(levels_overlap::check(project, file));
     if project.editor == Editor::Ldtk {
         faults.extend(duplicate_id::check(project));
         faults.extend(field_constraint::check(&levels, &objects));
@@ -91,10 +93,15 @@ fn check_level(level: &Level, rules: &[&Requirement], faults: &mut Vec<Diagnosti
     if level.definitions.lacks_roles {
         return;
     }
+    let Some(paths) = &Paths::with_at_most(limits::PATH_CELLS, level) else {
+        let fault =
+            limits::exceeded(&level.header.source, "the number of path cells", limits::PATH_CELLS);
+        return faults.push(fault);
+    };
     faults.extend(autotile_no_tileset::check(level));
     faults.extend(autotile_gap::check(level));
 
-    let track = Track { level, paths: &Paths::new(level) };
+    let track = Track { level, paths };
     for rule in rules {
         faults.extend(object_in_wall::check(level, rule));
         faults.extend(object_unreachable::check(level, rule));

@@ -68,7 +68,7 @@ impl ProjectImages {
 pub fn check_levels(mut read: Import) -> Import {
     let policy = read.policy.clone().unwrap_or_default();
     if let Some(project) = &read.project {
-        checks::run(project, &policy, &mut read.diagnostics);
+        checks::run(project, &read.file, &policy, &mut read.diagnostics);
     }
     verdict::pass(&mut read.diagnostics, &policy, &read.file);
     read

@@ -23,7 +23,7 @@ use crate::{
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
     /// Levels (.tmx, .tmj, .world, .ldtk, .txt), tilesets, or folders to search for them
-    #[arg(required = true, value_name = "PATH")]
+    #[arg(default_value = ".", value_name = "PATH")]
     paths: Vec<PathBuf>,
     #[arg(long, value_enum, default_value_t)]
     format: report::Format,

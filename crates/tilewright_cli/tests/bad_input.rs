@@ -30,8 +30,8 @@ fn thin_layers_count_in_whole_chunks() {
     let column = "<layer width='1' height='1048576'><data encoding='csv'>1</data></layer>\n";
     assert_eq!(faults(files_of(&map_with(&column.repeat(9)))), ["over-limit level.tmx:13"]);
 
-    let text = Memory::default().with("a.txt", "[layer a]\n#\n".repeat((1 << 18) + 1));
-    assert_eq!(summary(&check(text, "a.txt")), ["over-limit a.txt:524289"]);
+    let text = Memory::default().with("a.txt", "[layer a]\n#\n".repeat(4097));
+    assert_eq!(summary(&check(text, "a.txt")), ["over-limit a.txt:8193"]);
 }
 
 #[test]
@@ -85,7 +85,7 @@ fn copies_from_templates_tiles_and_classes_are_limited() {
     };
     for gift in ["template='text.tx'", "template='shape.tx'", "gid='21'", "type='c'"] {
         let object = format!("<object {gift}/>");
-        assert_eq!(faults_with(&object, 10), [""; 0], "{gift}");
+        assert_eq!(faults_with(&object, 1), [""; 0], "{gift}");
         assert_eq!(faults_with(&object, 300), ["over-limit level.tmx:6"], "{gift}");
     }
 }
@@ -229,4 +229,48 @@ fn a_repeated_ldtk_layer_is_written_once() {
     let layers = &read_json(folder.path().join("b.ldtk"))["levels"][0]["layerInstances"];
     let tiles = [0, 1, 2].map(|layer| layers[layer]["autoLayerTiles"].as_array().unwrap().len());
     assert_eq!(tiles, [1, 0, 0]);
+}
+
+#[test]
+fn what_classes_give_to_tiles_and_properties_is_limited() {
+    let members = (0..5000).map(|n| json!({"name": format!("m{n}"), "type": "int", "value": 1}));
+    let project = json!({"propertyTypes": [{"name": "c", "members": Json::from_iter(members)}]});
+    let faults_of =
+        |map: String| faults(files_of(&map).with("a.tiled-project", project.to_string()));
+    let tiles = String::from_iter((100..600).map(|id| format!("<tile id='{id}' type='c'/>")));
+    assert_eq!(
+        faults_of(map_with("").replace("</tileset>", &(tiles + "</tileset>"))),
+        ["over-limit level.tmx:2"]
+    );
+    let properties = String::from_iter(
+        (0..500).map(|n| format!("<property name='p{n}' type='class' propertytype='c'/>")),
+    );
+    assert_eq!(
+        faults_of(map_with(&format!("<properties>{properties}</properties>"))),
+        ["over-limit level.tmx:1"]
+    );
+}
+
+#[test]
+fn the_cells_of_a_whole_world_are_limited() {
+    // 32,768 chunks, an eighth of the limit.
+    let tall = map_with("").replace(r#"height="1""#, "height='1048576'");
+    let tall = tall.replace("\n10\n", &format!("\n{}10\n", "10,".repeat((1 << 20) - 1)));
+    let world = json!({"maps": vec![json!({"fileName": "level.tmx", "x": 0, "y": 0}); 200]});
+    let files = files_of(&tall).with("a.world", world.to_string());
+    assert_eq!(summary(&check(files, "a.world")), ["over-limit a.world"]);
+}
+
+#[test]
+fn path_cells_and_neighbour_rules_are_limited() {
+    let row = "S".repeat(2049) + " ";
+    assert_eq!(
+        faults(files_of(&named_sketch(&[("ground", &row.repeat(2048))], ""))),
+        ["over-limit level.tmx:1"]
+    );
+    let rules = "[[autotile]]\nrole = 'wall'\ntileset = 'sheet'\ntile = 1\n".repeat(1025);
+    assert_eq!(
+        faults(files_of(&map_with("")).with("tilewright.toml", rules)),
+        ["over-limit tilewright.toml:4097"]
+    );
 }

@@ -56,7 +56,8 @@ fn exit_codes() {
         (&gap, "paths a.tmx", 1),
         (&gap, "info a.tmx", 0),
         (&gap, "info gone.tmx", 1),
-        (&gap, "check", 2),
+        (&gap, "check", 1),
+        (&gap, "paths", 2),
         (&gap, "paths a.tmx --format xml", 2),
     ] {
         assert_eq!(run_on(tmx, arguments).code, code, "{arguments}");

@@ -17,7 +17,7 @@ pub use self::{
     policy::{Patterns, Policy},
     requirement::{Bounds, Requirement},
 };
-use crate::{Files, normalize, reference::Reference, text};
+use crate::{Files, limits, normalize, reference::Reference, text};
 
 const FILE_NAME: &str = "tilewright.toml";
 
@@ -171,6 +171,13 @@ impl Config {
         }
         for entry in file.autotile {
             let source = lines.at(entry.span().start);
+            if config.autotile.len() == limits::NEIGHBOUR_RULES {
+                return Err(limits::exceeded(
+                    &source,
+                    "the number of rules",
+                    limits::NEIGHBOUR_RULES,
+                ));
+            }
             let value = AutotileRule::try_from(entry.into_inner()).map_err(at(&source))?;
             config.autotile.push(Located { value, source });
         }

@@ -28,6 +28,8 @@ pub(crate) struct Importer<'f, F> {
     pub lacks_roles: bool,
     /// Grows until the levels are read.
     pub definitions: Definitions,
+    /// How many values the properties of its tiles hold.
+    pub tile_values: usize,
     image_ids: FxHashMap<(PathBuf, Option<Color>), ImageId>,
     tileset_keys: KeyMaker,
 }
@@ -57,6 +59,7 @@ impl<'f, F: Files> Importer<'f, F> {
             diagnostics: Vec::new(),
             definitions: Definitions::default(),
             image_ids: FxHashMap::default(),
+            tile_values: 0,
             tileset_keys: KeyMaker::default(),
             listings: FxHashMap::default(),
             automap: AutoMapping::Off,
@@ -188,6 +191,7 @@ impl<'f, F: Files> Importer<'f, F> {
 
     /// Ends the definitions, with what `tilewright.toml` adds to them.
     pub(crate) fn finish_definitions(&mut self) -> Arc<Definitions> {
+        self.tile_values = 0;
         let configured = self.config.apply(&mut self.definitions);
         self.definitions.lacks_roles |= self.lacks_roles || configured.is_err();
         self.keep(configured);

@@ -94,6 +94,7 @@ pub(crate) async fn read(
     let definitions = importer.finish_definitions();
 
     let (mut slots, mut lacking_images) = (Vec::new(), Vec::new());
+    let mut cells = limits::WorldCount::default();
     for (json, header, background) in headers {
         if !levels.includes(&header) {
             slots.push(LevelSlot { header, level: None });
@@ -125,6 +126,7 @@ pub(crate) async fn read(
             fault.location.level = Some(header.name.clone());
             fault
         }));
+        cells.add(layers.as_deref().unwrap_or_default(), file)?;
         let level = layers.map(|layers| {
             Arc::new(Level { header: header.clone(), layers, definitions: definitions.clone() })
         });

@@ -2,7 +2,7 @@
 
 use glam::IVec2;
 use rustc_hash::FxHashSet;
-use tilewright_level::{CHUNK_SIDE, CellRect, Code, Diagnostic, Source};
+use tilewright_level::{CHUNK_SIDE, CellRect, Code, Diagnostic, Layer, Source};
 
 /// Bytes in one file.
 pub const FILE_BYTES: u64 = 1 << 30;
@@ -14,6 +14,14 @@ pub const COORDINATE: u32 = 1 << 20;
 pub const TILE_SIDE: u32 = 1 << 14;
 /// Values in the defaults of one of Tiled's classes, with those of the classes in it.
 pub const CLASS_VALUES: usize = 10_000;
+/// Values in the properties of one owner, or of all of a map's tiles, with those from classes.
+pub const PROPERTY_VALUES: usize = 1 << 21;
+/// Layers of cells in one level.
+pub const LAYERS: usize = 4096;
+/// Neighbour rules in `tilewright.toml`.
+pub const NEIGHBOUR_RULES: usize = 1024;
+/// Cells with a path role in one level.
+pub const PATH_CELLS: usize = 1 << 22;
 /// Bytes that a Tiled map's layers and objects take for properties and template shapes, with
 /// their copies of what classes, templates and tiles give them.
 pub const OBJECT_BYTES: usize = 1 << 28;
@@ -34,7 +42,8 @@ pub const WORLD_PATTERNS: usize = 256;
 /// Elements, objects or classes inside each other.
 pub const NESTING: usize = 64;
 
-pub(crate) fn exceeded(source: &Source, what: &str, limit: impl std::fmt::Display) -> Diagnostic {
+/// The fault of something that is past a limit.
+pub fn exceeded(source: &Source, what: &str, limit: impl std::fmt::Display) -> Diagnostic {
     Diagnostic::new(Code::OverLimit, source, format!("{what} is past the limit of {limit}"))
 }
 
@@ -55,7 +64,9 @@ pub(crate) fn tile_side(pixels: i64, source: &Source) -> Result<u32, Diagnostic>
 /// counts in full even where it is empty, because rules can fill it.
 #[derive(Default)]
 pub(crate) struct ChunkCount {
+    layers: usize,
     in_earlier_layers: usize,
+
     in_layer: FxHashSet<IVec2>,
 }
 
@@ -63,10 +74,14 @@ impl ChunkCount {
     const MOST: usize = CELLS as usize / (CHUNK_SIDE * CHUNK_SIDE) as usize;
 
     pub(crate) fn start_layer(&mut self) {
+        self.layers += 1;
         self.in_earlier_layers += std::mem::take(&mut self.in_layer).len();
     }
 
     pub(crate) fn add(&mut self, block: CellRect, source: &Source) -> Result<(), Diagnostic> {
+        if self.layers > LAYERS {
+            return Err(exceeded(source, "the number of layers", LAYERS));
+        }
         for chunk in block.in_blocks_of(CHUNK_SIDE).cells() {
             if self.in_layer.insert(chunk)
                 && self.in_earlier_layers + self.in_layer.len() > Self::MOST
@@ -79,5 +94,23 @@ impl ChunkCount {
             }
         }
         Ok(())
+    }
+}
+
+/// Counts the chunks that the levels of a world hold, where they are read together.
+#[derive(Default)]
+pub(crate) struct WorldCount(usize);
+
+impl WorldCount {
+    pub(crate) fn add(&mut self, layers: &[Layer], world: &Source) -> Result<(), Diagnostic> {
+        for cells in layers.iter().filter_map(Layer::cells) {
+            let values = cells.values.iter().flat_map(|values| values.grid.blocks());
+            self.0 +=
+                cells.tiles.blocks().count().max(cells.loose.blocks().count()).max(values.count());
+        }
+        match self.0 > ChunkCount::MOST {
+            true => Err(exceeded(world, "the number of cells in all levels", CELLS)),
+            false => Ok(()),
+        }
     }
 }

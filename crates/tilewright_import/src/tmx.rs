@@ -32,6 +32,7 @@ pub(crate) use self::{map::name_of, tilesets::TilesetFile, types::Types};
 use crate::{
     Files, Levels,
     importer::{ImageUse, Importer},
+    limits,
     paths::has_extension,
     reference::Reference,
     text,
@@ -122,6 +123,7 @@ pub(crate) async fn read_world(
         slots: Vec::new(),
     };
     let (mut keys, mut maps) = (KeyMaker::default(), Maps::new(&types));
+    let mut cells = limits::WorldCount::default();
     for entry in entries {
         let bounds = PixelRect::new(Vec2::ZERO, entry.size.as_vec2());
         let listed = LevelHeader::new(
@@ -139,6 +141,7 @@ pub(crate) async fn read_world(
             let known_faults = importer.diagnostics.len();
             let level = read_entry(importer, &entry, &mut maps).await;
             if let Some(mut level) = importer.keep(level) {
+                cells.add(&level.layers, file)?;
                 level.header = LevelHeader {
                     key: slot.header.key,
                     world_position: entry.position,

@@ -60,6 +60,13 @@ impl Paths {
         Self::of_markers(level, &MarkerGrids::new(level))
     }
 
+    /// As [`Paths::new`], unless the level has more than `most` path cells.
+    pub fn with_at_most(most: usize, level: &Level) -> Option<Self> {
+        let markers = MarkerGrids::new(level);
+        let is_within = markers.layers.iter().flat_map(Grid::iter).nth(most).is_none();
+        is_within.then(|| Self::of_markers(level, &markers))
+    }
+
     pub(crate) fn of_markers(level: &Level, markers: &MarkerGrids) -> Self {
         let mut paths = Self::default();
         let (mut below, mut count) = (None::<usize>, 0);

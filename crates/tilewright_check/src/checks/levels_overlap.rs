@@ -1,8 +1,12 @@
-use tilewright_level::{Code, Diagnostic, LevelHeader, Location, Orientation, PixelRect, Project};
+use std::path::Path;
+
+use tilewright_level::{
+    Code, Diagnostic, LevelHeader, Location, Orientation, PixelRect, Project, Source,
+};
 
 /// Only one of two levels can be the one at a place. The boxes of other shapes than rectangles are
 /// meant to overlap.
-pub(super) fn check(project: &Project) -> Vec<Diagnostic> {
+pub(super) fn check(project: &Project, world: &Path) -> Vec<Diagnostic> {
     let area = |header: &LevelHeader| -> PixelRect {
         header.bounds.moved(header.world_position.as_vec2())
     };
@@ -22,9 +26,11 @@ pub(super) fn check(project: &Project) -> Vec<Diagnostic> {
             let shared = area(other).intersection(area(header)).size();
             let message =
                 format!("the level overlaps `{}` by {}x{} pixels", other.name, shared.x, shared.y);
+            // A Tiled map does not know its place.
+            let own = Some(header.source.clone()).filter(|source| *source.file == *world);
             faults.push(Diagnostic::new(
                 Code::LevelsOverlap,
-                Location::from(&header.source).in_level(&header.name),
+                Location::from(&own.unwrap_or_else(|| Source::file(world))).in_level(&header.name),
                 message,
             ));
         }

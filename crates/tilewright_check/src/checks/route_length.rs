@@ -8,8 +8,7 @@ pub(super) fn check(track: Track, rule: &Requirement) -> Vec<Diagnostic> {
     let Some(allowed) = rule.route else { return Vec::new() };
     let fault = |&start| {
         let steps = track.paths.steps_from(start)? as usize;
-        let message =
-            format!("the route from this start has a length of {steps}, and needs {allowed} steps");
+        let message = format!("the route from this start needs {allowed} steps, and has {steps}");
         (!allowed.hold(steps)).then(|| track.fault(Code::RouteLength, start, message))
     };
     track.paths.starts().iter().filter_map(fault).collect()

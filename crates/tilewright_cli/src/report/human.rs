@@ -1,5 +1,6 @@
 use std::{
     io::{self, Write},
+    ops::Range,
     path::Path,
 };
 
@@ -9,8 +10,10 @@ use tilewright_level::{Diagnostic, printable};
 
 use super::Report;
 
-/// Of a longer line, only the start is shown.
-const LONGEST_LINE: usize = 120;
+/// Of a longer line, only the part around the fault is shown.
+const LINE_WIDTH: usize = 120;
+/// A file can be one line.
+const SEARCHED_BYTES: usize = 4096;
 
 pub(super) fn write(report: &Report, out: &mut impl Write) -> io::Result<()> {
     for faults in report.faults.chunk_by(|a, b| a.location.file == b.location.file) {
@@ -49,11 +52,25 @@ fn quotable(file: &Path) -> Option<Vec<u8>> {
 }
 
 fn excerpt(line: &[u8]) -> String {
-    let line = line.trim_ascii();
-    let text = String::from_utf8_lossy(&line[..line.len().min(4 * LONGEST_LINE + 4)]);
-    let mut symbols = text.trim_start_matches('\u{feff}').chars();
-    let start: String = symbols.by_ref().take(LONGEST_LINE).collect();
-    format!("{}{}", printable(&start), if symbols.next().is_some() { "..." } else { "" })
+    let text = String::from_utf8_lossy(&line[..line.len().min(SEARCHED_BYTES)]);
+    printable(&text.trim_start_matches('\u{feff}').trim_end().replace('\t', " ")).into_owned()
+}
+
+/// The first name from a message that a line holds, or else the line's start.
+fn culprit(line: &str, message: &str) -> Range<usize> {
+    let names = message.split('`').skip(1).step_by(2);
+    let mut names =
+        names.filter_map(|name| name.rsplit('/').next()).filter(|name| !name.is_empty());
+    let is_whole = |found: &Range<usize>| {
+        !line[..found.start].ends_with(char::is_alphanumeric)
+            && !line[found.end..].starts_with(char::is_alphanumeric)
+    };
+    let place =
+        |name: &str| line.match_indices(name).map(|(at, _)| at..at + name.len()).find(is_whole);
+    names.find_map(place).unwrap_or_else(|| {
+        let start = line.len() - line.trim_start().len();
+        start..line.floor_char_boundary(start + LINE_WIDTH * 3 / 4)
+    })
 }
 
 fn render(fault: &Diagnostic, line: Option<&str>, map: Option<&str>) -> String {
@@ -64,7 +81,7 @@ fn render(fault: &Diagnostic, line: Option<&str>, map: Option<&str>) -> String {
         Snippet::source(line)
             .path(&file)
             .line_start(number as usize)
-            .annotation(AnnotationKind::Primary.span(0..line.len()))
+            .annotation(AnnotationKind::Primary.span(culprit(line, &fault.message)))
     });
     let line = at.line.map(|line| format!(":{line}")).unwrap_or_default();
     let origin = snippet.is_none().then(|| Origin::path(format!("{file}{line}")));
@@ -74,5 +91,5 @@ fn render(fault: &Diagnostic, line: Option<&str>, map: Option<&str>) -> String {
         .elements(snippet)
         .elements((!place.is_empty()).then(|| Level::NOTE.with_name("at").message(place)))
         .elements(fault.help.as_deref().map(|help| Level::HELP.message(printable(help))));
-    Renderer::styled().term_width(2 * LONGEST_LINE).render(&[group])
+    Renderer::styled().term_width(LINE_WIDTH).render(&[group])
 }

@@ -163,7 +163,12 @@ fn each_code_has_a_level_that_fails_with_it_alone() {
         assert!(matches!(&faults[..], [only] if only.starts_with(&head)), "{code:?}: {}", run.out);
         assert_eq!(run.code, i32::from(head.starts_with("error")));
         let message = run.out.rsplit_once("Checked").unwrap().0;
-        messages += &message.replace(&project.path().display().to_string(), "/project");
+        // The snippet of an absolute path differs from one machine to the next.
+        let lines = message.split_inclusive('\n').filter(|line| {
+            code != Code::AbsolutePath || !(line.contains('|') || line.contains("-->"))
+        });
+        messages +=
+            &String::from_iter(lines).replace(&project.path().display().to_string(), "/project");
     }
     let snapshot = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/check/messages.txt");
     if env::var_os("UPDATE_SNAPSHOTS").is_some() {

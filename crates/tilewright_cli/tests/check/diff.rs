@@ -72,7 +72,7 @@ fn a_changed_field_of_an_ldtk_entity() {
     let out = String::from_utf8(out).unwrap();
     assert_eq!(
         out.lines().skip(2).collect::<Vec<_>>(),
-        ["    property `kind`:  \"mage\" -> \"archer\""],
+        ["    property `kind`: \"mage\" -> \"archer\""],
         "{out}"
     );
 }

@@ -93,7 +93,11 @@ impl Reader<'_> {
             group: group.map(|group| group.key.clone()),
             style: group.map_or(style, |group| style.inside(group.style)),
             locked: note.locked || group.is_some_and(|group| group.locked),
-            properties: self.types.completed(&parsed.user_type, note.properties.clone()),
+            properties: self.types.completed(
+                &parsed.user_type,
+                note.properties.clone(),
+                &note.source,
+            )?,
             ..Layer::new(key, &parsed.name, geometry, Content::Group, note.source.clone())
         };
         out.footprint.add(&layer.class, &layer.properties, &note.source)?;
@@ -114,7 +118,10 @@ impl Reader<'_> {
                 let color = objects.colour.map_or(objects::PLAIN_COLOR, properties::color);
                 let mut list = Vec::new();
                 for parsed in objects.object_data() {
-                    if let Some(object) = self.object(parsed, color, &layer, out) {
+                    if let Some(mut object) = self.object(parsed, color, &layer, out) {
+                        let own = std::mem::take(&mut object.value.properties);
+                        object.value.properties =
+                            self.types.completed(&object.class, own, &object.source)?;
                         out.footprint.add(&object.class, &object.properties, &object.source)?;
                         list.push(object);
                     }
@@ -227,8 +234,7 @@ impl Reader<'_> {
                     .push(bad_tile(here(), gids.describe_unknown(gid, self.definitions))),
             }
         }
-        object.value.properties =
-            self.types.completed(&object.value.class, std::mem::take(&mut object.value.properties));
+
         Some(object)
     }
 

@@ -116,7 +116,7 @@ fn header(map: &tiled::Map, document: &Document, types: &Types) -> Result<LevelH
         },
         background: map.background_color.map(properties::color),
         class: map.user_type.clone(),
-        properties: types.completed(&map.user_type, document.properties.clone()),
+        properties: types.completed(&map.user_type, document.properties.clone(), source)?,
         ..LevelHeader::new(Key::new(&name), &name, Default::default(), cell_size, source.clone())
     })
 }

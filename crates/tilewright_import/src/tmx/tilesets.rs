@@ -181,7 +181,7 @@ async fn convert(
         ids.get(parse::place(&image.source)?).map(|&id| (id, images[id.0].size))
     };
 
-    let properties = types.completed(&parsed.user_type, inline.properties.clone());
+    let properties = types.completed(&parsed.user_type, inline.properties.clone(), source)?;
     let markers = named(&properties, "markers").any(|value| !is_false(value));
     let mut tileset = Tileset {
         name: parsed.name.clone(),
@@ -213,7 +213,12 @@ async fn convert(
     }
     for (id, tile) in parsed.tiles() {
         let Some(note) = inline.tiles.get(&id) else { continue };
-        let properties = types.completed(&tile.user_type, note.value.clone());
+        let properties = types.completed_among(
+            &mut importer.tile_values,
+            &tile.user_type,
+            note.value.clone(),
+            &note.source,
+        )?;
         let value = tile_info(&tile, properties, tile.image.as_ref().and_then(image_of), objects);
         Arc::make_mut(&mut tileset.tiles)
             .insert(id, Located { value, source: note.source.clone() });

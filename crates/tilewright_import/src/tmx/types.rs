@@ -198,7 +198,34 @@ impl Types {
     }
 
     /// Adds the defaults of an owner's class, and of every class value within.
-    pub(super) fn completed(&self, class: &str, mut properties: Properties) -> Properties {
+    pub(super) fn completed(
+        &self,
+        class: &str,
+        properties: Properties,
+        owner: &Source,
+    ) -> Result<Properties, Diagnostic> {
+        self.completed_among(&mut 0, class, properties, owner)
+    }
+
+    /// As [`Types::completed`], for owners that share the limit, and have `used` some of it.
+    pub(super) fn completed_among(
+        &self,
+        used: &mut usize,
+        class: &str,
+        properties: Properties,
+        owner: &Source,
+    ) -> Result<Properties, Diagnostic> {
+        let left = self.spend_on(class, limits::PROPERTY_VALUES - *used, 0).and_then(|left| {
+            properties.values().try_fold(left, |left, value| self.spend_on_value(value, left, 0))
+        });
+        let too_many = || {
+            limits::exceeded(owner, "the number of values in properties", limits::PROPERTY_VALUES)
+        };
+        *used = limits::PROPERTY_VALUES - left.ok_or_else(too_many)?;
+        Ok(self.with_defaults(class, properties))
+    }
+
+    fn with_defaults(&self, class: &str, mut properties: Properties) -> Properties {
         self.defaults
             .get(class)
             .into_iter()
@@ -210,7 +237,7 @@ impl Types {
     fn complete(&self, value: &mut Value) {
         match value {
             Value::Class { name, members } => {
-                *members = self.completed(name, std::mem::take(members))
+                *members = self.with_defaults(name, std::mem::take(members))
             }
             Value::List(items) => items.iter_mut().for_each(|item| self.complete(item)),
             _ => {}
