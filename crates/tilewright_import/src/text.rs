@@ -20,7 +20,12 @@ pub(crate) fn decode_any<'a>(bytes: &'a [u8], source: &Source) -> Result<Cow<'a,
         return Err(Diagnostic::new(Code::Syntax, &at(offset), "the file is not UTF-8 text")
             .with_help("save it as UTF-8"));
     }
-    Ok(text)
+    // The line ends of the classic Mac OS.
+    Ok(if !text.contains('\n') && text.contains('\r') {
+        text.replace('\r', "\n").into()
+    } else {
+        text
+    })
 }
 
 pub(crate) fn refuse_conflict(text: &str, source: &Source) -> Result<(), Diagnostic> {

@@ -1,7 +1,7 @@
-use std::fs;
+use std::{ffi::OsString, fs, io, path::Path, sync::Arc};
 
 use base64::{Engine, engine::general_purpose::STANDARD};
-use tilewright_import::Memory;
+use tilewright_import::{Disk, Files, Memory};
 use tilewright_tests::{check, example_levels, files_of, sheet_png, sketch_tmx, summary};
 
 use crate::tmx::{TILESET, map, with_data, zlib};
@@ -181,4 +181,38 @@ fn what_cannot_be_drawn_faithfully_gets_a_located_warning() {
             [expected]
         );
     }
+}
+
+/// Opens a file in any letter case, as Windows and macOS do.
+struct CaseBlind(Memory);
+
+impl Files for CaseBlind {
+    async fn read(&mut self, path: &Path) -> io::Result<Vec<u8>> {
+        self.0.read(path.as_os_str().to_ascii_lowercase().as_ref()).await
+    }
+
+    async fn list(&mut self, folder: &Path) -> io::Result<Arc<[OsString]>> {
+        self.0.list(folder.as_os_str().to_ascii_lowercase().as_ref()).await
+    }
+}
+
+#[test]
+fn wrong_case_is_found_where_the_file_opens() {
+    for (name, faults) in [("art/sheet.png", 0), ("art/Sheet.png", 1), ("Art/sheet.png", 1)] {
+        let files = files_of(&sketch_tmx(&["a"]).replace("sheet.png", name));
+        let read = check(CaseBlind(files.with("art/sheet.png", sheet_png())), "level.tmx");
+        assert_eq!(summary(&read), vec!["wrong-case level.tmx:2"; faults], "{name}");
+    }
+}
+
+#[test]
+fn one_disk_reads_what_levels_share_once() {
+    let folder = tilewright_tests::example_copy();
+    let (disk, level) = (Disk::default(), folder.path().join("meadow.tmx"));
+    assert_eq!(summary(&check(disk.clone(), &level)), [""; 0]);
+    for shared in ["markers.tsx", "towers.png", "tilewright.toml"] {
+        fs::write(folder.path().join(shared), "broken").unwrap();
+    }
+    assert_eq!(summary(&check(disk, &level)), [""; 0]);
+    assert_eq!(check(Disk::default(), &level).diagnostics.len(), 3);
 }

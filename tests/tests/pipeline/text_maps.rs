@@ -72,6 +72,7 @@ fn without_a_legend_it_has_walls_floor_and_paths_with_art() {
 fn it_is_the_same_however_it_was_saved() {
     for text in [
         format!("\u{feff}{}", ROOM.replace('\n', "\r\n")),
+        ROOM.replace('\n', "\r"),
         format!("\n  \n{ROOM}\n\n \t\n"),
         ROOM.replace('\n', "  \t\n").replace("# #", "#\u{a0}#"),
         ROOM.trim_end().to_owned(),
