@@ -28,32 +28,59 @@ mod track;
 mod unsupported;
 mod walls;
 
-use std::path::Path;
+use std::{collections::BTreeMap, path::Path, sync::Arc};
 
 use tilewright_import::{Policy, Requirement, limits};
-use tilewright_level::{Diagnostic, Editor, Level, Project};
+use tilewright_level::{Definitions, Diagnostic, Editor, Level, Project};
 use tilewright_rules::Paths;
 
 use self::{owners::ObjectIndex, track::Track};
+use crate::verdict::{Judge, files_of};
 
-pub(crate) fn run(project: &Project, file: &Path, policy: &Policy, faults: &mut Vec<Diagnostic>) {
+pub(crate) fn run(project: &Project, file: &Path, judge: &Judge) -> Vec<Diagnostic> {
     // AutoMapping rules are scraps of a level, and nobody plays them.
     let levels: Vec<&Level> =
         project.levels().map(|level| &**level).filter(|level| !is_rule_map(level)).collect();
     let objects = ObjectIndex::new(project);
-    for definitions in &project.definitions {
-        faults.extend(misspelt_role::check(definitions, policy));
-        if project.editor != Editor::Ldtk {
-            faults.extend(property_type::check_tilesets(definitions));
-        }
-    }
-    faults.extend(levels_overlap::check(project, file));
+    let mut faults = levels_overlap::check(project, file);
     if project.editor == Editor::Ldtk {
         faults.extend(duplicate_id::check(project));
         faults.extend(field_constraint::check(&levels, &objects));
     }
+    if project.slots.is_empty() {
+        for definitions in &project.definitions {
+            faults.extend(check_definitions(definitions, project.editor, judge.policy_of(file)));
+        }
+    }
+    judge.weigh(&mut faults, Some(judge.policy_of(file)));
+
+    // The maps of a world can each have their own `tilewright.toml`.
+    let mut groups = BTreeMap::<_, (_, Vec<_>)>::new();
+    for level in levels {
+        let policy = judge.policy_of(&level.header.source.file);
+        groups.entry(policy.folder()).or_insert((policy, Vec::new())).1.push(level);
+    }
+    for (policy, levels) in groups.into_values() {
+        let mut found = check_under(policy, &levels, project, &objects);
+        judge.weigh(&mut found, Some(policy));
+        faults.extend(found);
+    }
+    faults
+}
+
+fn check_under<'a>(
+    policy: &Policy,
+    levels: &[&'a Level],
+    project: &Project,
+    objects: &ObjectIndex<'a>,
+) -> Vec<Diagnostic> {
+    let mut faults = Vec::new();
+    for sharing in levels.chunk_by(|a, b| Arc::ptr_eq(&a.definitions, &b.definitions)) {
+        faults.extend(check_definitions(&sharing[0].definitions, project.editor, policy));
+    }
     let holds_for = |rule: &Requirement, level: &Level| {
-        rule.paths.as_ref().is_none_or(|paths| policy.covers(paths, &level.header.source.file))
+        let covers = |paths| files_of(level).iter().any(|file| policy.covers(paths, file));
+        rule.paths.iter().all(covers)
             && rule.levels.as_ref().is_none_or(|names| names.match_name(&level.header.name))
     };
     for rule in &policy.requirements {
@@ -61,24 +88,45 @@ pub(crate) fn run(project: &Project, file: &Path, policy: &Policy, faults: &mut 
         faults.extend(object_count::check(project, &bound, rule));
     }
     for level in levels {
-        let rules = policy
-            .requirements
-            .iter()
-            .map(|rule| &rule.value)
-            .filter(|rule| holds_for(rule, level));
-        faults.extend(dangling_reference::check(level, &objects));
+        let rules = policy.requirements.iter().map(|rule| &rule.value);
+        let rules = Vec::from_iter(rules.filter(|rule| holds_for(rule, level)));
+        faults.extend(dangling_reference::check(level, objects));
         if project.editor == Editor::Tiled {
             faults.extend(property_type::check(level));
         }
-        check_level(level, &rules.collect::<Vec<_>>(), faults);
+        check_level(level, &rules, &mut faults);
     }
+    faults
 }
 
+fn check_definitions(
+    definitions: &Definitions,
+    editor: Editor,
+    policy: &Policy,
+) -> Vec<Diagnostic> {
+    let mut faults = misspelt_role::check(definitions, policy);
+    if editor != Editor::Ldtk {
+        faults.extend(property_type::check_tilesets(definitions));
+    }
+    faults
+}
+
+/// It has `input_…` and `output_…` layers, and no cells that are not part of the rules.
 fn is_rule_map(level: &Level) -> bool {
-    ["input", "output"].into_iter().all(|kind| {
-        let mut heads = level.layers.iter().filter_map(|layer| layer.name.split_once('_'));
-        heads.any(|(head, _)| head.to_lowercase().starts_with(kind))
-    })
+    let names = |cells_only: bool| {
+        let layers =
+            level.layers.iter().filter(move |layer| !cells_only || layer.cells().is_some());
+        layers.map(|layer| layer.name.to_lowercase())
+    };
+    let is = |name: &str, kind| name.starts_with(kind) && name.contains('_');
+    let of_rules = |name: String| {
+        is(&name, "input")
+            || is(&name, "output")
+            || name.starts_with("regions")
+            || name.starts_with("//")
+    };
+    ["input", "output"].into_iter().all(|kind| names(false).any(|name| is(&name, kind)))
+        && names(true).all(of_rules)
 }
 
 fn check_level(level: &Level, rules: &[&Requirement], faults: &mut Vec<Diagnostic>) {

@@ -13,6 +13,7 @@ pub use manual::Page;
 use tilewright_draw::{Decoder, Images};
 use tilewright_import::{Files, Import, Levels, import, import_tileset};
 use tilewright_level::{Definitions, Level};
+use verdict::Judge;
 pub use verdict::sort;
 
 /// Reads a file and finds all its faults, in a stable order.
@@ -66,10 +67,12 @@ impl ProjectImages {
 /// Adds the faults of the levels that an import read to those of its files, and weighs them all as
 /// its `tilewright.toml` says.
 pub fn check_levels(mut read: Import) -> Import {
-    let policy = read.policy.clone().unwrap_or_default();
+    let mut faults = std::mem::take(&mut read.diagnostics);
+    let judge = Judge::new(&read);
+    judge.weigh(&mut faults, None);
     if let Some(project) = &read.project {
-        checks::run(project, &read.file, &policy, &mut read.diagnostics);
+        faults.extend(checks::run(project, &read.file, &judge));
     }
-    verdict::pass(&mut read.diagnostics, &policy, &read.file);
+    read.diagnostics = verdict::summarised(faults);
     read
 }

@@ -3,21 +3,58 @@
 use std::path::Path;
 
 use rustc_hash::FxHashMap;
-use tilewright_import::Policy;
-use tilewright_level::Diagnostic;
+use tilewright_import::{Import, Policy};
+use tilewright_level::{Diagnostic, Level, Project};
 
 use crate::Page;
 
 /// Of one kind of fault in one level or file, this many are listed.
 const MOST_OF_A_KIND: usize = 5;
 
-/// Drops what is allowed, orders the rest, summarises floods and makes sure that each has help.
-pub(crate) fn pass(faults: &mut Vec<Diagnostic>, policy: &Policy, checked: &Path) {
-    faults.retain_mut(|fault| {
-        let severity = policy.severity(fault.code, &[checked, &fault.location.file]);
-        severity.map(|severity| fault.severity = severity).is_some()
-    });
-    sort(faults);
+/// Knows which `tilewright.toml` holds for each level.
+pub(crate) struct Judge<'a> {
+    read: &'a Import,
+    /// The files of each level, by its name.
+    files: FxHashMap<&'a str, Vec<&'a Path>>,
+    default: Policy,
+}
+
+/// The file of a level's header, then that of its layers, which LDtk can keep apart.
+pub(crate) fn files_of(level: &Level) -> Vec<&Path> {
+    let layers = level.layers.iter().map(|layer| &*layer.source.file);
+    let mut files = Vec::from_iter(std::iter::once(&*level.header.source.file).chain(layers));
+    files.dedup();
+    files
+}
+
+impl<'a> Judge<'a> {
+    pub(crate) fn new(read: &'a Import) -> Self {
+        let levels = read.project.iter().flat_map(Project::levels);
+        let files = levels.map(|level| (level.header.name.as_str(), files_of(level))).collect();
+        Self { read, files, default: Policy::default() }
+    }
+
+    /// That of the file that was read, or of a map of its world.
+    pub(crate) fn policy_of(&self, file: &Path) -> &Policy {
+        self.read.policies.get(&file.with_file_name("")).map_or(&self.default, AsRef::as_ref)
+    }
+
+    /// Drops the faults that are allowed, and sets the severity of the rest. Without a policy, each
+    /// gets that of its level.
+    pub(crate) fn weigh(&self, faults: &mut Vec<Diagnostic>, policy: Option<&Policy>) {
+        faults.retain_mut(|fault| {
+            let level = fault.location.level.as_deref().and_then(|name| self.files.get(name));
+            let mut files = level.cloned().unwrap_or_default();
+            files.extend([&*self.read.file, &fault.location.file]);
+            let severity = policy.unwrap_or(self.policy_of(files[0])).severity(fault.code, &files);
+            severity.map(|severity| fault.severity = severity).is_some()
+        });
+    }
+}
+
+/// Orders faults, summarises floods and makes sure that each has help.
+pub(crate) fn summarised(mut faults: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    sort(&mut faults);
     let kind = |fault: &Diagnostic| {
         (fault.code, fault.location.file.clone(), fault.location.level.clone())
     };
@@ -31,9 +68,10 @@ pub(crate) fn pass(faults: &mut Vec<Diagnostic>, policy: &Policy, checked: &Path
         }
         *seen <= MOST_OF_A_KIND
     });
-    for fault in faults {
+    for fault in &mut faults {
         fault.help.get_or_insert_with(|| Page::of(fault.code).fix());
     }
+    faults
 }
 
 /// Orders faults by file and line, and drops repeats, such as those of a shared tileset.

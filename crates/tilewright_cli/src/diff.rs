@@ -1,6 +1,7 @@
 mod cells;
 mod changes;
 mod facts;
+mod pairs;
 mod picture;
 mod versions;
 mod words;

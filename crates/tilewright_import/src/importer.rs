@@ -1,4 +1,9 @@
-use std::{ffi::OsString, path::PathBuf, sync::Arc};
+use std::{
+    collections::BTreeMap,
+    ffi::OsString,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use glam::UVec2;
 use rustc_hash::FxHashMap;
@@ -9,7 +14,7 @@ use tilewright_level::{
 
 use crate::{
     Files, Shared,
-    config::{AutoMapping, Config},
+    config::{AutoMapping, Config, Policy},
     limits,
     paths::has_extension,
     reference::Reference,
@@ -21,7 +26,9 @@ pub(crate) struct Importer<'f, F> {
     pub files: &'f mut F,
     pub diagnostics: Vec<Diagnostic>,
     pub config: Arc<Config>,
-    pub automap: AutoMapping,
+    /// For a configuration that says nothing of it.
+    pub default_automap: AutoMapping,
+    pub policies: BTreeMap<PathBuf, Arc<Policy>>,
     pub shared: Arc<Shared>,
     pub listings: FxHashMap<PathBuf, Arc<[OsString]>>,
     /// The configuration or the Tiled project could not be read.
@@ -62,9 +69,32 @@ impl<'f, F: Files> Importer<'f, F> {
             tile_values: 0,
             tileset_keys: KeyMaker::default(),
             listings: FxHashMap::default(),
-            automap: AutoMapping::Off,
+            default_automap: AutoMapping::Off,
+            policies: BTreeMap::new(),
             config: Arc::default(),
             lacks_roles: false,
+        }
+    }
+
+    /// Takes on the `tilewright.toml` that is nearest above a file.
+    pub(crate) async fn configure_for(&mut self, file: &Path) {
+        let folder = file.with_file_name("");
+        let config = match self.shared.configs.get(&folder) {
+            Some(known) => known,
+            None => {
+                let loaded = Config::load(self.files, file).await;
+                self.shared.configs.keep(folder.clone(), loaded.map(Arc::new))
+            }
+        };
+        self.lacks_roles = config.is_err();
+        self.config = self.keep(config).unwrap_or_default();
+        self.policies.extend(self.config.exists.then(|| (folder, self.config.policy.clone())));
+    }
+
+    pub(crate) fn automap(&self) -> &AutoMapping {
+        match &self.config.automap {
+            AutoMapping::Off => &self.default_automap,
+            configured => configured,
         }
     }
 

@@ -25,7 +25,11 @@ mod text;
 mod text_map;
 mod tmx;
 
-use std::{path::Path, sync::Arc};
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 pub use config::{Bounds, Patterns, Policy, Requirement};
 pub use files::{Disk, Files, Memory};
@@ -36,11 +40,7 @@ pub use save::write_atomically;
 pub use shared::Shared;
 use tilewright_level::{Code, Diagnostic, Editor, Level, LevelHeader, LevelSlot, Project, Source};
 
-use crate::{
-    config::{AutoMapping, Config},
-    importer::Importer,
-    reference::Reference,
-};
+use crate::{config::AutoMapping, importer::Importer, reference::Reference};
 
 /// The JSON schema of `tilewright.toml`, for editors that complete and check TOML.
 pub const CONFIG_SCHEMA: &str = include_str!("../tilewright.schema.json");
@@ -78,8 +78,9 @@ pub struct Import {
     pub diagnostics: Vec<Diagnostic>,
     /// The file that was asked for.
     pub file: Arc<Path>,
-    /// What its `tilewright.toml` says about checking, if it has one.
-    pub policy: Option<Arc<Policy>>,
+    /// What `tilewright.toml` says about checking, by the folder of the file and of each map of a
+    /// world. A folder without one is left out.
+    pub policies: BTreeMap<PathBuf, Arc<Policy>>,
 }
 
 /// Reads a file of any [`Format`] with all that it refers to, and the nearest `tilewright.toml`.
@@ -109,26 +110,14 @@ async fn import_with(
     automap: AutoMapping,
 ) -> Import {
     let (mut importer, source) = start(files, path).await;
-    importer.automap = match &importer.config.automap {
-        AutoMapping::Off => automap,
-        configured => configured.clone(),
-    };
+    importer.default_automap = automap;
     let project = read_project(&mut importer, &source, levels).await;
     finish(importer, source, project)
 }
 
 async fn start<'f, F: Files>(files: &'f mut F, path: &Path) -> (Importer<'f, F>, Source) {
     let (mut importer, source) = (Importer::new(files), Source::file(normalize(path)));
-    let folder = source.file.with_file_name("");
-    let config = match importer.shared.configs.get(&folder) {
-        Some(known) => known,
-        None => {
-            let loaded = Config::load(importer.files, &source.file).await;
-            importer.shared.configs.keep(folder, loaded.map(Arc::new))
-        }
-    };
-    importer.lacks_roles = config.is_err();
-    importer.config = importer.keep(config).unwrap_or_default();
+    importer.configure_for(&source.file).await;
     (importer, source)
 }
 
@@ -137,9 +126,9 @@ fn finish(
     source: Source,
     project: Result<Project, Diagnostic>,
 ) -> Import {
-    let (project, config) = (importer.keep(project), importer.config);
-    let policy = config.exists.then(|| config.policy.clone());
-    Import { project, diagnostics: importer.diagnostics, file: source.file, policy }
+    let project = importer.keep(project);
+    let Importer { diagnostics, policies, .. } = importer;
+    Import { project, diagnostics, file: source.file, policies }
 }
 
 async fn read_project(

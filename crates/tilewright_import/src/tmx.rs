@@ -115,46 +115,50 @@ pub(crate) async fn read_world(
     levels: Levels<'_>,
 ) -> Result<Project, Diagnostic> {
     let entries = world::entries(importer.files, text, file).await?;
-    let types = load_types(importer, file).await;
     let mut project = Project {
         editor: Editor::Tiled,
         is_world: true,
         definitions: Vec::new(),
         slots: Vec::new(),
     };
-    let (mut keys, mut maps) = (KeyMaker::default(), Maps::new(&types));
-    let mut cells = limits::WorldCount::default();
-    for entry in entries {
-        let bounds = PixelRect::new(Vec2::ZERO, entry.size.as_vec2());
-        let listed = LevelHeader::new(
-            keys.next(&entry.id),
-            &map::name_of(&entry.path),
-            bounds,
-            UVec2::ONE,
-            entry.path.source.clone(),
-        );
-        let mut slot = LevelSlot {
-            header: LevelHeader { world_position: entry.position, ..listed },
-            level: None,
-        };
-        if levels.includes(&slot.header) {
-            let known_faults = importer.diagnostics.len();
-            let level = read_entry(importer, &entry, &mut maps).await;
-            if let Some(mut level) = importer.keep(level) {
-                cells.add(&level.layers, file)?;
-                level.header = LevelHeader {
-                    key: slot.header.key,
-                    world_position: entry.position,
-                    ..level.header
-                };
-                project.definitions.push(level.definitions.clone());
-                slot = LevelSlot { header: level.header.clone(), level: Some(Arc::new(level)) };
+    let (mut keys, mut cells) = (KeyMaker::default(), limits::WorldCount::default());
+    for neighbours in entries.chunk_by(|a, b| a.path.parent() == b.path.parent()) {
+        // A map means the same in a world as on its own.
+        importer.configure_for(&neighbours[0].path).await;
+        let types = load_types(importer, &Source::file(&neighbours[0].path.path)).await;
+        let mut maps = Maps::new(&types);
+        for entry in neighbours {
+            let bounds = PixelRect::new(Vec2::ZERO, entry.size.as_vec2());
+            let listed = LevelHeader::new(
+                keys.next(&entry.id),
+                &map::name_of(&entry.path),
+                bounds,
+                UVec2::ONE,
+                entry.path.source.clone(),
+            );
+            let mut slot = LevelSlot {
+                header: LevelHeader { world_position: entry.position, ..listed },
+                level: None,
+            };
+            if levels.includes(&slot.header) {
+                let known_faults = importer.diagnostics.len();
+                let level = read_entry(importer, entry, &mut maps).await;
+                if let Some(mut level) = importer.keep(level) {
+                    cells.add(&level.layers, file)?;
+                    level.header = LevelHeader {
+                        key: slot.header.key,
+                        world_position: entry.position,
+                        ..level.header
+                    };
+                    project.definitions.push(level.definitions.clone());
+                    slot = LevelSlot { header: level.header.clone(), level: Some(Arc::new(level)) };
+                }
+                for fault in &mut importer.diagnostics[known_faults..] {
+                    fault.location.level = Some(slot.header.name.clone());
+                }
             }
-            for fault in &mut importer.diagnostics[known_faults..] {
-                fault.location.level = Some(slot.header.name.clone());
-            }
+            project.slots.push(slot);
         }
-        project.slots.push(slot);
     }
     Ok(project)
 }

@@ -20,7 +20,10 @@ pub(super) fn check(level: &Level, rule: &Requirement) -> Vec<Diagnostic> {
                     similar.map(|name| format!("rename `{name}`, if that is the one")),
                 )
             }
-            Some(value) if *value == Value::Unset || *value == Value::String(String::new()) => {
+            Some(value)
+                if [Value::Unset, Value::String(String::new()), Value::List(Vec::new())]
+                    .contains(value) =>
+            {
                 (format!("`{wanted}` of {} is empty", owner.name()), None)
             }
             Some(_) => return None,

@@ -36,24 +36,20 @@ pub(super) fn check(definitions: &Definitions, policy: &Policy) -> Vec<Diagnosti
         });
         faults.extend(meant.map(|meant| fault(source, role, meant)));
     }
-    for rule in definitions
-        .autotile
-        .iter()
-        .filter(|rule| definitions.tileset_named(&rule.tileset).is_some())
-    {
-        for role in rule
-            .joins
-            .iter()
-            .chain([&rule.role])
-            .filter(|role| !known.contains(role) && !is_declared(role))
-        {
+    let rules = definitions.autotile.iter();
+    let rules = rules.filter(|rule| definitions.tileset_named(&rule.tileset).is_some());
+    let of_rules = rules
+        .map(|rule| (&rule.source, [&rule.joins[..], std::slice::from_ref(&rule.role)].concat()));
+    let of_team = policy.requirements.iter().map(|rule| (&rule.source, rule.blocked_by.clone()));
+    for (source, roles) in of_rules.chain(of_team) {
+        for role in roles.iter().filter(|role| !known.contains(role) && !is_declared(role)) {
             let names =
                 nearest(role.name(), declared.keys().map(|role| role.name())).map(Role::new);
             let meant = names.filter(|meant| {
                 is_slip(role, meant)
                     || (meant.letters().len() > 5 && is_one_letter_off(role, meant))
             });
-            faults.extend(meant.map(|meant| fault(&rule.source, role, &meant)));
+            faults.extend(meant.map(|meant| fault(source, role, &meant)));
         }
     }
     faults

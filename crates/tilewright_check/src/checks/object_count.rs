@@ -1,3 +1,4 @@
+use rustc_hash::FxHashMap;
 use tilewright_import::Requirement;
 use tilewright_level::{Code, Content, Diagnostic, Level, Location, Project, Scope, nearest};
 
@@ -34,20 +35,19 @@ pub(super) fn check(project: &Project, levels: &[&Level], rule: &Requirement) ->
         })),
         Scope::Layer => {
             for &level in levels {
-                let all = objects_called(level, name);
+                let mut by_layer = FxHashMap::<_, Vec<_>>::default();
+                for placed in objects_called(level, name) {
+                    by_layer.entry(&placed.layer.key).or_default().push(placed);
+                }
                 for layer in
                     level.layers.iter().filter(|layer| matches!(layer.content, Content::Objects(_)))
                 {
-                    let found = all
-                        .iter()
-                        .copied()
-                        .filter(|placed| placed.layer.key == layer.key)
-                        .collect();
+                    let found = by_layer.remove(&layer.key).unwrap_or_default();
                     faults.extend(judge(
                         "layer",
                         Location::of_layer(&level.header.name, layer),
                         found,
-                        &[level],
+                        &[],
                     ));
                 }
             }

@@ -52,7 +52,8 @@ impl Found {
                 false if has_extension(path, &["tsx", "tsj"]) => {
                     found.tilesets.push(normalize(path))
                 }
-                false => found.levels.push(project_of(path)),
+                false if path.exists() => found.levels.push(project_of(path)),
+                false => found.levels.push(normalize(path)),
             }
         }
         for files in [&mut found.levels, &mut found.tilesets] {

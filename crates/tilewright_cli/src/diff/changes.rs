@@ -1,27 +1,16 @@
 //! What differs between two versions. Levels, layers and objects are matched by their keys.
 
-use std::{
-    collections::{BTreeSet, HashMap, HashSet},
-    hash::Hash,
-    sync::Arc,
-};
+use std::{collections::BTreeSet, sync::Arc};
 
 use serde::Serialize;
-use tilewright_level::{Cells, IVec2, Layer, Level, Object, PixelRect};
+use tilewright_level::{Cells, Layer, Level, Object, PixelRect};
 use tilewright_rules::{Paths, Place};
 
 use super::{
     cells::{self, CellChanges},
     facts::{self, Facts},
+    pairs::{Pair, Pairs, Status, status},
 };
-
-#[derive(Serialize, Clone, Copy, PartialEq, Eq)]
-#[serde(rename_all = "lowercase")]
-pub(super) enum Status {
-    Added,
-    Removed,
-    Changed,
-}
 
 /// One thing that is said differently of a level, layer or object.
 #[derive(Serialize)]
@@ -74,30 +63,6 @@ pub(super) struct RouteChange {
     pub new: Option<u32>,
 }
 
-/// The old and the new one, of which one can be missing.
-pub(super) type Pair<T> = [Option<T>; 2];
-
-/// In the new order, with what is gone at the end.
-fn paired<T: Copy, K: Eq + Hash>([old, new]: [Vec<T>; 2], key: impl Fn(T) -> K) -> Vec<Pair<T>> {
-    let mut unmatched: HashMap<_, _> = old.iter().map(|&item| (key(item), item)).collect();
-    let mut pairs: Vec<_> =
-        new.into_iter().map(|item| [unmatched.remove(&key(item)), Some(item)]).collect();
-    pairs.extend(
-        old.into_iter()
-            .filter(|&item| unmatched.contains_key(&key(item)))
-            .map(|item| [Some(item), None]),
-    );
-    pairs
-}
-
-fn status<T>(pair: &Pair<T>) -> Status {
-    match pair {
-        [None, _] => Status::Added,
-        [_, None] => Status::Removed,
-        _ => Status::Changed,
-    }
-}
-
 fn details(versions: Pair<Facts>) -> Vec<Detail> {
     let [Some(old), Some(new)] = versions else { return Vec::new() };
     let names = BTreeSet::from_iter(old.keys().chain(new.keys()));
@@ -118,11 +83,25 @@ pub(super) fn between<'a>(old: &'a [Arc<Level>], new: &'a [Arc<Level>]) -> Vec<L
         .flatten()
         .any(|level| level.header.key.id() != level.header.name);
     let all = [old, new].map(|levels| Vec::from_iter(levels.iter().map(|level| &**level)));
-    let pairs = paired(all, |level| named.then_some(&level.header.key));
-    pairs.into_iter().filter_map(|versions| level(versions, named)).collect()
+    let pairs = Pairs::unmatched(all).by(|level| Some(named.then_some(&level.header.key)));
+    // The levels of an LDtk project share their definitions, which are told of once.
+    let mut told = None;
+    let change = |versions: Pair<&'a Level>| {
+        let mut shared = Vec::new();
+        if let [Some(old), Some(new)] = versions
+            && told.replace(Arc::as_ptr(&new.definitions)) != told
+        {
+            shared = details(
+                [(old, new), (new, old)]
+                    .map(|(own, other)| Some(facts::of_definitions(own, other))),
+            );
+        }
+        level(versions, named, shared)
+    };
+    pairs.0.into_iter().filter_map(change).collect()
 }
 
-fn level(versions: Pair<&Level>, named: bool) -> Option<LevelChange<'_>> {
+fn level(versions: Pair<&Level>, named: bool, shared: Vec<Detail>) -> Option<LevelChange<'_>> {
     let mut change = LevelChange {
         name: &versions[1].or(versions[0])?.header.name,
         status: status(&versions),
@@ -133,20 +112,24 @@ fn level(versions: Pair<&Level>, named: bool) -> Option<LevelChange<'_>> {
         versions,
     };
     let [Some(old), Some(new)] = versions else { return Some(change) };
+    change.details.extend(shared);
     let layers =
-        paired([old, new].map(|level| level.layers.iter().collect()), |layer: &Layer| &layer.key);
-    let common: HashSet<_> =
-        layers.iter().filter_map(|pair| pair[0].and(pair[1])).map(|layer| &layer.key).collect();
-    let order = [old, new].map(|level| {
-        Vec::from_iter(level.layers.iter().filter(|layer| common.contains(&layer.key)))
-    });
-    if order[0].iter().zip(&order[1]).any(|(old, new)| old.key != new.key) {
-        let [old, new] = order.map(|layers| {
-            Some(Vec::from_iter(layers.iter().map(|layer| layer.name.as_str())).join(", "))
+        Pairs::unmatched([old, new].map(|level| level.layers.iter().enumerate().collect()))
+            .by(|(_, layer)| Some(&layer.key))
+            // An editor gives ids to the layers of an old file when it saves it.
+            .by(|(_, layer)| Some(&layer.name))
+            .0;
+    let kept = Vec::from_iter(layers.iter().filter_map(|pair| Some([pair[0]?, pair[1]?])));
+    if !kept.is_sorted_by_key(|[(index, _), _]| index) {
+        let [old, new] = [0, 1].map(|side| {
+            let order =
+                BTreeSet::from_iter(kept.iter().map(|pair| (pair[side].0, &pair[side].1.name)));
+            Some(Vec::from_iter(order.into_iter().map(|(_, name)| name.as_str())).join(", "))
         });
         change.details.push(Detail { what: "order of layers".to_owned(), old, new });
     }
-    change.layers = layers.into_iter().filter_map(|pair| layer(pair, [old, new])).collect();
+    let layers = layers.into_iter().map(|pair| pair.map(|layer| Some(layer?.1)));
+    change.layers = layers.filter_map(|pair| layer(pair, [old, new])).collect();
     change.objects = objects([old, new]);
     let same = change.details.is_empty()
         && change.layers.is_empty()
@@ -173,21 +156,40 @@ fn layer<'a>(versions: Pair<&'a Layer>, levels: [&Level; 2]) -> Option<LayerChan
 
 fn objects(levels: [&Level; 2]) -> Vec<ObjectChange<'_>> {
     let all = levels.map(|level| {
-        let layers = level.layers.iter();
-        Vec::from_iter(layers.flat_map(|layer| {
-            layer.objects().iter().map(move |object| (&object.value, layer, level))
+        Vec::from_iter(level.layers.iter().flat_map(|layer| {
+            layer
+                .objects()
+                .iter()
+                .enumerate()
+                .map(move |(index, object)| (&object.value, layer, level, index))
         }))
     });
-    let pairs = paired(all, |(object, ..): (&Object, _, _)| &object.key).into_iter();
-    let changes = pairs.filter_map(|pair| {
-        let (object, layer, _) = pair[1].or(pair[0])?;
-        let mut details = details(pair.map(|placed| {
-            placed.map(|(object, layer, level)| facts::of_object(object, layer, level))
-        }));
-        // A layer's new name is no change to its objects.
-        details.retain(|detail| {
-            detail.what != "layer" || pair[0].is_some_and(|(_, old, _)| old.key != layer.key)
-        });
+    let facts = |(object, layer, level, _): (&Object, &Layer, &Level, _)| {
+        facts::of_object(object, layer, level)
+    };
+    let lacks_ids = all.iter().flatten().any(|(object, ..)| object.key.is_made_up());
+    let pairs = Pairs::unmatched(all)
+        .by(|(object, ..)| (!object.key.is_made_up()).then_some(&object.key))
+        .by(|placed| lacks_ids.then(|| facts(placed)))
+        .by(|(object, ..)| lacks_ids.then_some((&object.name, &object.class)));
+    let mut previous = None;
+    let changes = pairs.0.into_iter().filter_map(|pair| {
+        let (object, layer, ..) = pair[1].or(pair[0])?;
+        let mut details = details(pair.map(|placed| placed.map(facts)));
+        if let Some((_, old, _, index)) =
+            pair[1].and(pair[0]).filter(|(_, old, ..)| old.key == layer.key)
+        {
+            // A layer's new name is no change to its objects.
+            details.retain(|detail| detail.what != "layer");
+            let other = previous.replace((&old.key, index, object.key.id()));
+            if let Some((.., id)) =
+                other.filter(|&(key, other, _)| *key == old.key && other > index)
+            {
+                let [old, new] =
+                    ["before", "after"].map(|side| Some(format!("{side} object {id}")));
+                details.push(Detail { what: "order".to_owned(), old, new });
+            }
+        }
         (status(&pair) != Status::Changed || !details.is_empty()).then(|| ObjectChange {
             id: object.key.id(),
             name: if object.name.is_empty() { &object.class } else { &object.name },
@@ -196,7 +198,7 @@ fn objects(levels: [&Level; 2]) -> Vec<ObjectChange<'_>> {
             cell: layer.geometry.cell_at(object.bounds(layer.geometry).center()).into(),
             details,
             bounds: pair
-                .map(|placed| placed.map(|(object, layer, _)| object.bounds(layer.geometry))),
+                .map(|placed| placed.map(|(object, layer, ..)| object.bounds(layer.geometry))),
         })
     });
     changes.collect()
@@ -205,21 +207,18 @@ fn objects(levels: [&Level; 2]) -> Vec<ObjectChange<'_>> {
 fn routes(versions: Pair<&Level>) -> Vec<RouteChange> {
     let all = versions.map(|level| {
         let paths = level.map(Paths::new).unwrap_or_default();
-        let route = |&start: &Place| {
-            (
-                (start.cell, level.map(|level| &level.layers[start.layer].key)),
-                paths.steps_from(start),
-            )
-        };
+        let route = |&start: &Place| (start.cell, paths.steps_from(start));
         Vec::from_iter(paths.starts().iter().map(route))
     });
-    let changes = paired(all, |(start, _): ((IVec2, _), _)| start)
+    let changes = Pairs::unmatched(all)
+        .by(|(start, _)| Some(start))
+        .0
         .into_iter()
         .filter(|pair| pair[0] != pair[1])
         .filter_map(|pair| {
             let [old, new] = pair.map(|route| route.and_then(|(_, steps)| steps));
             Some(RouteChange {
-                start: pair[1].or(pair[0])?.0.0.into(),
+                start: pair[1].or(pair[0])?.0.into(),
                 status: status(&pair),
                 old,
                 new,

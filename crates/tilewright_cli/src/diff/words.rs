@@ -4,7 +4,10 @@ use std::io::{self, Write};
 
 use tilewright_level::printable;
 
-use super::changes::{Detail, LayerChange, LevelChange, Status};
+use super::{
+    changes::{Detail, LayerChange, LevelChange},
+    pairs::Status,
+};
 use crate::output::count;
 
 /// Of a layer's cells, and of a level's objects.

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 
-use tilewright_tests::{example_levels, read_json, tile_color};
+use tilewright_tests::{example_levels, named_sketch, read_json, tile_color};
 
 use crate::project::Project;
 
@@ -87,4 +87,62 @@ fn the_picture_marks_what_was_in_red_and_what_is_in_green() {
     let [old_same, old, _, new_same, new] = [0, 1, 2, 3, 4].map(|x| picture[(x * 16 + 8, 8)].0);
     assert_eq!([old_same, new_same], [tile_color(9); 2]);
     assert!(old[0] > 200 && old[1] < 100 && new[1] > tile_color(10)[1], "{old:?} {new:?}");
+}
+
+#[test]
+fn changes_that_move_no_cell() {
+    let (first, second) = (r#"<object id="1" name="a"/>"#, r#"<object id="2" name="b"/>"#);
+    let both = format!("{first}\n{second}");
+    for (old, new, told) in [
+        (r#"type="wall""#, r#"type="water""#, "roles of sheet:8: wall -> water"),
+        (
+            "orientation=",
+            "renderorder='left-up' orientation=",
+            "render order: right-down -> left-up",
+        ),
+        (r#"name="things""#, "name='things' draworder='index'", "draw order: topdown -> aslisted"),
+        (&both, &format!("{second}{first}"), "order: before object 2 -> after object 2"),
+    ] {
+        let project = Project::with_objects("#", &[r#"name="a""#, r#"name="b""#]);
+        let before = project.read("level.tmx");
+        let out =
+            project.with("old.tmx", before).edited(old, new).run("diff old.tmx level.tmx").out;
+        assert!(out.contains(told) && out.lines().count() <= 3, "{out}");
+    }
+}
+
+#[test]
+fn things_without_ids_are_matched_by_what_they_are() {
+    let level = |columns: &[u32]| {
+        let objects = String::from_iter(columns.iter().map(|x| format!("<object x='{x}'/>")));
+        named_sketch(
+            &[("ground", "a")],
+            &format!("<objectgroup name='things'>{objects}</objectgroup>"),
+        )
+    };
+    let old = level(&[0, 16, 32]).replace(r#"layer id="1""#, "layer");
+    let project = Project::new().with("old.tmx", old).with("new.tmx", level(&[16, 32]));
+    let out = project.run("diff old.tmx new.tmx").out;
+    assert!(out.ends_with("removed at (0, 0) in `things`\n") && out.lines().count() == 2, "{out}");
+}
+
+#[test]
+fn an_external_level_is_compared_alone() {
+    let project = Project::with_external_levels().with("nothing", "");
+    let (a, ldtk) = (project.read("game/a.ldtkl"), project.read("game.ldtk"));
+    let project = project.with("game/mine.ldtkl", a.replace("[1,0]", "[1,2]"));
+    assert_eq!(
+        project.run("diff game/a.ldtkl game/mine.ldtkl").out,
+        "level `a`\n  layer `grid`: 1 cell painted\n    (1, 0): nothing -> water\n"
+    );
+    assert_eq!(project.run("diff nothing game/b.ldtkl").out, "level `b` added\n");
+
+    // Before, there was a level `c` in the place of `b`.
+    let project = project.with(
+        "old",
+        ldtk.replace(r#""b""#, r#""c""#).replace("b1", "c1").replace("b.ldtkl", "c.ldtkl"),
+    );
+    assert_eq!(project.run("diff old game.ldtk").out, "level `b` added\nlevel `c` removed\n");
+    let removed = project.with("old", a).run("diff old nothing --path game/gone.ldtkl");
+    assert_eq!(removed.out, "level `a` removed\n");
 }

@@ -28,6 +28,8 @@ fn codes_are_allowed_and_denied_for_the_project_and_by_path() {
         (drafts(r".\Drafts\*.tmx"), vec![&mild_gap, &spur]),
         (drafts("gap.*"), vec![&mild_gap, &spur]),
         (drafts("/gap.tmx"), vec![&gap, &spur]),
+        (drafts("."), vec![&mild_gap, &spur]),
+        (drafts("drafts/*', '!drafts/gap.tmx"), vec![&gap, &spur]),
         (drafts("drafts") + &drafts("*.tmx").replace("warn", "allow"), vec![]),
     ] {
         assert_eq!(Vec::from_iter(&spur_and_gap(&toml)), expected, "{toml}");
@@ -81,6 +83,71 @@ fn other_roles_can_block_the_way() {
         );
         assert_eq!(Project::with_objects("aba", &objects).configured(&toml).faults().len(), count);
     }
+}
+
+#[test]
+fn what_counts_as_reached() {
+    let faults = |project: Project| {
+        project
+            .configured("[[require]]\nobjects = 'Exit'\nreachable_from = 'Player'")
+            .faults()
+            .len()
+    };
+    let to = |rows, exit: &str| {
+        Project::with_objects(
+            rows,
+            &[r#"name="Player" x="8" y="8""#, &format!("name='Exit' {exit}")],
+        )
+    };
+    let deep_door = "x='16' y='0' width='48' height='16'";
+    assert_eq!(faults(to("a###", deep_door)), 0);
+    let at_the_edge = "x='0' y='16' width='16' height='16'";
+    assert_eq!(faults(to("a#", at_the_edge)), 0);
+    let wide_behind_a_wall = "x='16' y='0' width='48' height='16'";
+    assert_eq!(faults(to("a#aa", wide_behind_a_wall)), 1);
+
+    let shifted = |project: Project, offset| {
+        project.edited(r#"name="ground""#, &format!("name='ground' {offset}"))
+    };
+    assert_eq!(faults(shifted(to("#aaa aaaa", "x='8' y='24'"), "offsetx='48'")), 0);
+    // Below the level there is no way around.
+    assert_eq!(faults(shifted(to("a#a a#a", "x='40' y='8'"), "offsety='4'")), 1);
+}
+
+#[test]
+fn a_slip_in_a_blocking_role_is_found() {
+    let toml = "[tilesets.sheet.roles]\nwater = [10]\n\
+                [[require]]\nobjects = 'Coin'\nnot_in_wall = true\nblocked_by = ['watre']";
+    assert_eq!(
+        Project::sketch("b").configured(toml).faults(),
+        ["warning misspelt-role tilewright.toml"]
+    );
+}
+
+#[test]
+fn a_map_keeps_its_own_configuration_in_a_world() {
+    let map = named_sketch(&[("ground", "S+b .+.")], "").replace("sheet.png", "../sheet.png");
+    let project = Project::new()
+        .with("maps/a.tmx", map)
+        .with(
+            "maps/tilewright.toml",
+            "[tilesets.sheet.roles]\npath_end = [10]\n[check]\ndeny = ['path-spur']",
+        )
+        .with("all.world", r#"{"maps": [{"fileName": "maps/a.tmx", "x": 0, "y": 0}]}"#);
+    assert_eq!(project.faults(), ["error path-spur maps/a.tmx"]);
+    assert_eq!(project.run("check all.world").code, 1);
+}
+
+#[test]
+fn a_requirement_can_name_an_external_level() {
+    let project = Project::with_external_levels();
+    let project = project.configured("[[require]]\npaths = ['b.ldtkl']\nlayers = ['things']");
+    let report = project.json("check --format json");
+    assert_eq!(
+        (&report["diagnostics"][0]["level"], &report["diagnostics"][1]),
+        (&"b".into(), &Value::Null)
+    );
+    assert_eq!(Project::with_external_levels().run("check game/gone.ldtkl").code, 1);
 }
 
 #[test]

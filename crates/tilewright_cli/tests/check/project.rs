@@ -4,7 +4,7 @@ use std::{fs, path::Path, process::Command};
 
 use serde_json::Value;
 use tempfile::TempDir;
-use tilewright_tests::{named_sketch, sheet_png};
+use tilewright_tests::{ldtk_with_rules, named_sketch, sheet_png};
 
 pub struct Project(TempDir);
 
@@ -35,6 +35,22 @@ impl Project {
         let objects: String = (1..).zip(objects).map(object).collect();
         let things = format!("<objectgroup id=\"9\" name=\"things\">\n{objects}</objectgroup>\n");
         Self::new().with("level.tmx", named_sketch(&[("ground", rows)], &things))
+    }
+
+    /// `game.ldtk`, with the levels `game/a.ldtkl` and `game/b.ldtkl`.
+    pub fn with_external_levels() -> Self {
+        let (mut project, mut ldtk) = (Self::new(), ldtk_with_rules("10", Vec::new()));
+        let (model, mut levels) = (ldtk["levels"][0].take(), Vec::new());
+        for (name, x) in [("a", 0), ("b", 32)] {
+            let (mut level, file) = (model.clone(), format!("game/{name}.ldtkl"));
+            (level["identifier"], level["iid"], level["worldX"]) =
+                (name.into(), format!("{name}1").into(), x.into());
+            project = project.with(&file, level.to_string());
+            (level["layerInstances"], level["externalRelPath"]) = (Value::Null, file.into());
+            levels.push(level);
+        }
+        (ldtk["levels"], ldtk["externalLevels"]) = (levels.into(), true.into());
+        project.with("game.ldtk", ldtk.to_string())
     }
 
     pub fn path(&self) -> &Path {

@@ -8,7 +8,7 @@ use std::{
     time::Duration,
 };
 
-use tilewright_tests::sketch_tmx;
+use tilewright_tests::{named_sketch, sketch_tmx};
 
 use crate::project::Project;
 
@@ -44,6 +44,17 @@ fn a_tilesets_fault_is_reported_once_whoever_uses_it() {
     assert_eq!(unused.faults(), ["error missing-file rocks.tsx"]);
     let shared = unused.with("a.tmx", user).with("b.tmx", user);
     assert_eq!(shared.faults(), ["error missing-file rocks.tsx"]);
+}
+
+#[test]
+fn a_level_is_not_taken_for_something_else() {
+    let conflict = "####\n<<<<<<< HEAD\n#..#\n=======\n#.##\n>>>>>>> walls\n####\n";
+    assert_eq!(
+        Project::sketch("a").with("cave.txt", conflict).faults(),
+        ["error merge-conflict cave.txt"]
+    );
+    let pipes = named_sketch(&[("ground", "S.E"), ("input_pipes", "a"), ("output_pipes", "b")], "");
+    assert_eq!(Project::new().with("level.tmx", pipes).faults(), ["error path-broken level.tmx"]);
 }
 
 #[test]

@@ -56,18 +56,24 @@ impl TryFrom<String> for Codes {
 }
 
 /// Patterns as in `.gitignore`: one without a `/` matches at any depth, and a folder stands for all
-/// that is in it.
+/// that is in it. The last that matches decides, and one that starts with `!` excludes.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(try_from = "Vec<String>")]
-pub struct Patterns(GlobSet);
+pub struct Patterns {
+    globs: GlobSet,
+    /// For each of them.
+    excludes: Vec<bool>,
+}
 
 impl TryFrom<Vec<String>> for Patterns {
     type Error = globset::Error;
 
     fn try_from(patterns: Vec<String>) -> Result<Self, Self::Error> {
-        let mut set = GlobSetBuilder::new();
+        let (mut set, mut excludes) = (GlobSetBuilder::new(), Vec::new());
         for pattern in patterns.iter().map(|pattern| pattern.replace('\\', "/")) {
-            let pattern = pattern.trim_end_matches('/');
+            excludes.extend([pattern.starts_with('!'); 2]);
+            let pattern = pattern.strip_prefix('!').unwrap_or(&pattern).trim_end_matches('/');
+            let pattern = if matches!(pattern, "" | ".") { "*" } else { pattern };
             let depth = if pattern.contains('/') { "" } else { "**/" };
             let pattern = pattern.trim_start_matches("./").trim_start_matches('/');
             for inside in ["", "/**"] {
@@ -80,14 +86,14 @@ impl TryFrom<Vec<String>> for Patterns {
                 );
             }
         }
-        set.build().map(Self)
+        Ok(Self { globs: set.build()?, excludes })
     }
 }
 
 impl Patterns {
     /// Whether one of them matches a name or a relative path.
     pub fn match_name(&self, name: impl AsRef<Path>) -> bool {
-        self.0.is_match(name)
+        self.globs.matches(name).last().is_some_and(|&last| !self.excludes[last])
     }
 }
 
@@ -115,6 +121,11 @@ impl Policy {
         normalize(&working.join(file))
             .strip_prefix(own)
             .is_ok_and(|inside| patterns.match_name(inside))
+    }
+
+    /// The folder of its file.
+    pub fn folder(&self) -> &Path {
+        &self.folders[0]
     }
 
     /// The roles that the team has listed as its own.

@@ -64,6 +64,10 @@ fn is_default(symbol: char) -> bool {
 
 /// Whether a `.txt` file is meant as a map, even one with typing errors in it.
 pub(crate) fn looks_like_a_map(text: &str) -> bool {
+    let is_marker = |line: &str| {
+        ["<<<<<<< ", "||||||| ", "=======", ">>>>>>> "].iter().any(|mark| line.starts_with(mark))
+    };
+    let text = &String::from_iter(text.split_inclusive('\n').filter(|line| !is_marker(line)));
     let marks = || text.chars().filter(|symbol| !symbol.is_whitespace());
     let known = || marks().filter(|symbol| is_default(*symbol)).count();
     // Lists of numbers have neither walls nor runs of floor, and notes have words.

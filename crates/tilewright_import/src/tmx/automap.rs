@@ -27,7 +27,7 @@ impl RuleMapFiles {
         types: &Types,
         tilesets: &mut Tilesets<'_>,
     ) {
-        if matches!(importer.automap, AutoMapping::Off) {
+        if matches!(importer.automap(), AutoMapping::Off) {
             return;
         }
         let known_faults = importer.diagnostics.len();

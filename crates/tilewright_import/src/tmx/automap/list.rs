@@ -15,7 +15,7 @@ pub(super) async fn rule_maps_of(
     map: &Source,
     types: &Types,
 ) -> Result<Vec<Reference>, Diagnostic> {
-    let first = match importer.automap.clone() {
+    let first = match importer.automap().clone() {
         AutoMapping::In(path) => Some(path),
         _ => {
             let beside = Reference::new("rules.txt", map.clone());
