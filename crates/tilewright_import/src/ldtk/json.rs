@@ -215,7 +215,7 @@ pub(super) struct Tile {
 
 /// For a tile that a rule placed: the rule's uid, and the number of the cell where it matched.
 #[derive(Default)]
-pub(super) struct TileData(pub [Option<i64>; 2]);
+pub(super) struct TileData(pub [Option<i32>; 2]);
 
 /// A list of any length, without a vector for each tile.
 impl<'de> Deserialize<'de> for TileData {

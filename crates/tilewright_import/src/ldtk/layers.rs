@@ -219,14 +219,15 @@ fn refuse_too_many_cells(level: &json::Level, lines: &mut Lines) -> Result<(), D
             return Err(limits::exceeded(&source, "a layer's width or height", limits::COORDINATE));
         }
         chunks.start_layer();
-        if layer.kind != LayerKind::Entities {
-            chunks.add(CellRect::new(IVec2::ZERO, size.as_ivec2()), &source)?;
-        }
+        let size = if layer.kind == LayerKind::Entities { UVec2::ZERO } else { size };
+        let own = CellRect::new(IVec2::ZERO, size.as_ivec2());
+        chunks.add(own, &source)?;
         let tiles = layer.auto_layer_tiles.iter().chain(&layer.grid_tiles);
         let tiles = tiles.map(|tile| (pixel_of(tile) + side / 2).div_euclid(side));
         let old_values = layer.int_grid.iter().map(|old| numbered_cell(old.coord_id, layer));
         tiles
             .chain(old_values)
+            .filter(|&cell| !own.contains(cell))
             .try_for_each(|cell| chunks.add(CellRect::of_cell(cell), &source))?;
     }
     Ok(())

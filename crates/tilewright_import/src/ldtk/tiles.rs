@@ -57,7 +57,8 @@ impl Placer<'_> {
             if let [Some(uid), Some(number)] = listed.data.0 {
                 let number = number as u32;
                 let origin = glam::UVec2::new(number % columns, number / columns).as_ivec2();
-                let order = rules.places.get(&uid).map(|&rule| AutoLayer::order(rule, origin, 0));
+                let order =
+                    rules.places.get(&uid.into()).map(|&rule| AutoLayer::order(rule, origin, 0));
                 placed = placed.placed_from(origin.max(IVec2::ZERO));
                 // The file's order holds even where it is not the rules'.
                 placed.order = placed.order.max(order.unwrap_or(0));
