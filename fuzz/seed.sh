@@ -26,6 +26,7 @@ pack text/cave $cave/cave.txt seeds/edits
 pack text/small seeds/small.txt $cave/cave.tsx seeds/edits
 pack config/meadow seeds/small.txt $meadow/tilewright.toml $meadow/meadow.tsx seeds/edits
 pack config/small seeds/small.txt seeds/tilewright.toml $cave/cave.tsx seeds/edits
+pack config/team $meadow/meadow.tmx seeds/tilewright.toml $meadow/*.tsx
 pack rules/ldtk $cave/cave.ldtk seeds/edits
 pack rules/terrain $cave/cave.tmx $cave/cave.tsx seeds/edits
 pack rules/automap seeds/small.world seeds/small.tmj seeds/tilewright.toml seeds/rules.tmx $cave/cave.tsx seeds/edits
