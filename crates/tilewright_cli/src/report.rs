@@ -54,3 +54,9 @@ impl Report {
         writeln!(out, "Checked {files}: {errors}, {warnings}.")
     }
 }
+
+/// A fault's message, place and help, where it has them.
+fn lines_of(fault: &Diagnostic) -> impl Iterator<Item = String> {
+    let (place, help) = (fault.location.in_words(), fault.help.clone().unwrap_or_default());
+    [fault.message.clone(), place, help].into_iter().filter(|line| !line.is_empty())
+}

@@ -1,6 +1,6 @@
 use std::path::{Path, PathBuf};
 
-use tilewright_import::{normalize, resolve};
+use tilewright_import::{has_extension, normalize, resolve};
 
 use crate::{ExportError, output::failure_at};
 
@@ -42,8 +42,7 @@ impl<'a> Relocation<'a> {
         &self,
         extensions: &'static [&'static str],
     ) -> Result<(), ExportError> {
-        let own = self.to.extension().unwrap_or_default();
-        let fits = extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension));
+        let fits = has_extension(self.to, extensions);
         if fits { Ok(()) } else { Err(ExportError::WrongExtension(extensions)) }
     }
 

@@ -41,14 +41,14 @@ impl Format {
 
     /// Whether only a file's content can tell: other tools write `.json`, `.xml` and `.txt` too.
     pub fn depends_on_content(path: &Path) -> bool {
-        ["json", "xml", "txt"].into_iter().any(|extension| has_extension(path, extension))
+        has_extension(path, &["json", "xml", "txt"])
     }
 
     /// Whether a file is one of Tiled's tilesets, and not, say, TypeScript.
     pub fn is_tileset(path: &Path, content: &[u8]) -> bool {
         let has = |mark: &str| memchr::memmem::find(content, mark.as_bytes()).is_some();
-        has_extension(path, "tsj")
-            || (has_extension(path, "tsx") && has("<tileset ") && has("tilewidth="))
+        has_extension(path, &["tsj"])
+            || (has_extension(path, &["tsx"]) && has("<tileset ") && has("tilewidth="))
     }
 
     /// Whether a Tiled map seems to hold AutoMapping rules: it has names like `input_…` and
@@ -75,7 +75,7 @@ impl Format {
             return Self::by_name(path);
         }
         let text = encoding_rs::UTF_8.decode(content).0;
-        if has_extension(path, "txt") {
+        if has_extension(path, &["txt"]) {
             return crate::text_map::looks_like_a_map(&text).then_some(Self::Text);
         }
         let has = |marks: &[&str]| marks.iter().any(|mark| text.contains(mark));

@@ -154,7 +154,7 @@ impl<'f, F: Files> Importer<'f, F> {
         };
         text::refuse_lfs_pointer(&bytes, &Source::file(&image.file.path))?;
         // A drawing has no pixels of its own, and is rendered at the size that the editor noted.
-        let drawing = image.declared_size.filter(|_| has_extension(&image.file.path, "svg"));
+        let drawing = image.declared_size.filter(|_| has_extension(&image.file.path, &["svg"]));
         let size = drawing.or_else(|| {
             imagesize::blob_size(&bytes)
                 .ok()
@@ -182,13 +182,7 @@ impl<'f, F: Files> Importer<'f, F> {
             unreadable: size == UVec2::ZERO,
             ..Tileset::default()
         };
-        if tileset.tile_count() > Tile::MAX_IDS {
-            return Err(limits::exceeded(
-                &image.file.source,
-                "the number of tile ids",
-                Tile::MAX_IDS,
-            ));
-        }
+        limits::tile_ids(&tileset, &image.file.source)?;
         let index =
             self.add_tileset(Located { value: tileset, source: image.file.source.clone() })?;
         Ok(&mut self.definitions.tilesets[index].value)
@@ -216,12 +210,12 @@ impl<'f, F: Files> Importer<'f, F> {
     pub(crate) fn start_definitions(&mut self) {
         self.definitions = Definitions::default();
         self.image_ids.clear();
+        self.tile_values = 0;
         self.tileset_keys = KeyMaker::default();
     }
 
     /// Ends the definitions, with what `tilewright.toml` adds to them.
     pub(crate) fn finish_definitions(&mut self) -> Arc<Definitions> {
-        self.tile_values = 0;
         let configured = self.config.apply(&mut self.definitions);
         self.definitions.lacks_roles |= self.lacks_roles || configured.is_err();
         self.keep(configured);

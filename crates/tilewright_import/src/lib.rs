@@ -35,7 +35,7 @@ pub use config::{Bounds, Patterns, Policy, Requirement};
 pub use files::{Disk, Files, Memory};
 pub use format::Format;
 pub use futures_lite::future::block_on;
-pub use paths::{normalize, resolve};
+pub use paths::{has_extension, normalize, resolve};
 pub use save::write_atomically;
 pub use shared::Shared;
 use tilewright_level::{Code, Diagnostic, Editor, Level, LevelHeader, LevelSlot, Project, Source};
@@ -140,7 +140,7 @@ async fn read_project(
         .read("level", &Reference::found(source.file.to_path_buf(), source.clone()))
         .await?;
     // Whoever names a `.txt` file wants to know what keeps it from being a map.
-    let named_text = paths::has_extension(&source.file, "txt").then_some(Format::Text);
+    let named_text = has_extension(&source.file, &["txt"]).then_some(Format::Text);
     let Some(format) = named_text.or_else(|| Format::of(&source.file, &bytes)) else {
         let help = "name a Tiled map or world (`.tmx`, `.tmj`, `.world`), an LDtk project \
                     (`.ldtk`) or a text map (`.txt`)";

@@ -2,7 +2,7 @@
 
 use glam::IVec2;
 use rustc_hash::FxHashSet;
-use tilewright_level::{CHUNK_SIDE, CellRect, Code, Diagnostic, Layer, Source};
+use tilewright_level::{CHUNK_SIDE, CellRect, Code, Diagnostic, Layer, Source, Tile, Tileset};
 
 /// Bytes in one file.
 pub const FILE_BYTES: u64 = 1 << 30;
@@ -57,6 +57,15 @@ pub(crate) fn tile_side(pixels: i64, source: &Source) -> Result<u32, Diagnostic>
             format!("a tile size of {pixels} is impossible"),
         )),
         _ => Err(exceeded(source, &format!("a tile size of {pixels}"), TILE_SIDE)),
+    }
+}
+
+/// Refuses a tileset with an id that a [`Tile`] cannot hold.
+pub(crate) fn tile_ids(tileset: &Tileset, source: &Source) -> Result<(), Diagnostic> {
+    let last = tileset.tiles.keys().next_back();
+    match tileset.tile_count() > Tile::MAX_IDS || last >= Some(&Tile::MAX_IDS) {
+        true => Err(exceeded(source, "the number of tile ids", Tile::MAX_IDS)),
+        false => Ok(()),
     }
 }
 

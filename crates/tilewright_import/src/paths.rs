@@ -27,9 +27,9 @@ pub(crate) fn is_anchored(reference: &str) -> bool {
     }
 }
 
-/// In any letter case.
-pub(crate) fn has_extension(path: &Path, wanted: &str) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+/// Whether a path has one of some extensions, in any letter case.
+pub fn has_extension(path: &Path, wanted: &[&str]) -> bool {
+    path.extension().is_some_and(|own| wanted.iter().any(|wanted| own.eq_ignore_ascii_case(wanted)))
 }
 
 #[cfg(test)]

@@ -73,7 +73,7 @@ pub(crate) async fn read_tilesets(
     let types = if paths.is_empty() { Arc::default() } else { load_types(importer, map).await };
     let mut tilesets = Tilesets::new(&types);
     for path in paths {
-        if ["tsx", "tsj", "xml", "json"].into_iter().any(|kind| has_extension(path, kind)) {
+        if has_extension(path, &["tsx", "tsj", "xml", "json"]) {
             tilesets.load_file(importer, path).await?;
         } else {
             importer.add_sheet(&ImageUse::of(path.clone()), tile_size).await?;

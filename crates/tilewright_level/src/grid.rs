@@ -77,6 +77,15 @@ impl<T: Copy + Default + PartialEq> Grid<T> {
         }
     }
 
+    /// Every cell of a block, in reading order.
+    pub fn read_block(&self, block: CellRect) -> Vec<T> {
+        let mut values = vec![T::default(); block.count() as usize];
+        for (y, row) in (block.min.y..).zip(values.chunks_mut(block.size().x.max(1) as usize)) {
+            self.read_row(block.min.with_y(y), row);
+        }
+        values
+    }
+
     /// Fills a cell.
     pub fn set(&mut self, cell: IVec2, value: T) {
         self.set_row(cell, &[value]);

@@ -64,13 +64,14 @@ impl Neighbours {
             let tileset = (index, &definitions.tilesets[index].value);
             let mut speller = Speller { rule, tileset, planes: &mut planes };
             let member = speller.member(IVec2::ZERO, true);
+            let own_ply = if rule.over { Ply::Over } else { Ply::Main };
             let (ply, gate) = match rule.tiling {
                 Tiling::Corners(_) => {
                     (Ply::Corners(corner_plies, (!rule.over).then_some(member)), None)
                 }
                 Tiling::WallCorners(_) => (Ply::Over, None),
-                Tiling::Pattern(_) => (if rule.over { Ply::Over } else { Ply::Main }, None),
-                _ => (if rule.over { Ply::Over } else { Ply::Main }, Some(member)),
+                Tiling::Pattern(_) => (own_ply, None),
+                _ => (own_ply, Some(member)),
             };
             let on_own_art = rule.spares_other_art.then(|| speller.on_own_art());
             corner_plies += usize::from(matches!(ply, Ply::Corners(..)));

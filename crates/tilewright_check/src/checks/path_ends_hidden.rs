@@ -9,11 +9,9 @@ pub(super) fn check(track: Track) -> Vec<Diagnostic> {
         .route_steps()
         .iter()
         .filter(|step| step.markers.has(Marker::End) && !step.visible);
-    let help = "paint a second `path_hide` where they should appear again";
     track.summarize(
         Code::PathEndsHidden,
         ends.map(|step| step.place).collect(),
         "enemies reach this end invisible",
-        help,
     )
 }

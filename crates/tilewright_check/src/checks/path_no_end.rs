@@ -5,6 +5,5 @@ use super::Track;
 /// Without an end, enemies have nowhere to go.
 pub(super) fn check(track: Track) -> Option<Diagnostic> {
     let place = track.paths.ends().is_empty().then(|| track.loose_end())??;
-    let fault = track.fault(Code::PathNoEnd, place, "the level has path cells, but no end");
-    Some(fault.with_help("paint `path_end` where enemies should leave"))
+    Some(track.fault(Code::PathNoEnd, place, "the level has path cells, but no end"))
 }

@@ -5,6 +5,5 @@ use super::Track;
 /// Without a start, no enemy ever appears.
 pub(super) fn check(track: Track) -> Option<Diagnostic> {
     let place = track.paths.starts().is_empty().then(|| track.loose_end())??;
-    let fault = track.fault(Code::PathNoStart, place, "the level has path cells, but no start");
-    Some(fault.with_help("paint `path_start` where enemies should appear"))
+    Some(track.fault(Code::PathNoStart, place, "the level has path cells, but no start"))
 }

@@ -6,6 +6,5 @@ use super::{Track, track::Walk};
 pub(super) fn check(track: Track, walk: &Walk) -> Vec<Diagnostic> {
     let places =
         track.paths.places().map(|(place, _)| place).filter(|&place| !walk.has_reached(place));
-    let help = "join it to the track, or erase it";
-    track.summarize(Code::PathUnreached, places.collect(), "no start leads to this path cell", help)
+    track.summarize(Code::PathUnreached, places.collect(), "no start leads to this path cell")
 }

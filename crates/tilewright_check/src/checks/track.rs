@@ -91,7 +91,6 @@ impl Track<'_> {
         code: Code,
         mut places: Vec<Place>,
         message: &str,
-        help: &str,
     ) -> Vec<Diagnostic> {
         places.sort_unstable_by_key(|place| place.reading_order());
         places.dedup();
@@ -100,7 +99,7 @@ impl Track<'_> {
             layers.entry(place.layer).or_insert((place, 0)).1 += 1;
         }
         let fault = |(first, count)| self.fault(code, first, message).first_of(count);
-        layers.into_values().map(|found| fault(found).with_help(help)).collect()
+        layers.into_values().map(fault).collect()
     }
 
     /// Where a missing start or end most likely belongs: the first loose end of the track, or else

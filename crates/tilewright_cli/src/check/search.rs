@@ -8,7 +8,7 @@ use std::{
 };
 
 use ignore::{WalkBuilder, WalkState};
-use tilewright_import::{Disk, Files, Format, block_on, normalize};
+use tilewright_import::{Disk, Files, Format, block_on, has_extension, normalize};
 use tilewright_level::{Code, Diagnostic, Source};
 
 #[derive(Default)]
@@ -25,11 +25,6 @@ enum Kind {
     Level,
     Tileset,
     Folder,
-}
-
-fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension()
-        .is_some_and(|own| extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
 }
 
 /// The project of one of LDtk's external levels, which lies beside its folder; or else the path.

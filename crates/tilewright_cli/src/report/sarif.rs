@@ -31,9 +31,8 @@ pub(super) fn log(faults: &[Diagnostic]) -> Value {
 
 fn result(fault: &Diagnostic) -> Value {
     let at = &fault.location;
-    let parts = [&fault.message, &at.in_words(), fault.help.as_ref().unwrap_or(&String::new())]
-        .map(|part| plain(&printable(part)));
-    let text = Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join("\n");
+    let text =
+        Vec::from_iter(super::lines_of(fault).map(|line| plain(&printable(&line)))).join("\n");
     json!({
         "ruleId": fault.code.name(),
         "ruleIndex": Code::ALL.iter().position(|&code| code == fault.code),

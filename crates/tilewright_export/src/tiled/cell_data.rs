@@ -55,10 +55,7 @@ impl Encoding<'_> {
             )));
         }
         let width = block.size().x.max(1) as usize;
-        let mut all = vec![0; block.count() as usize];
-        (block.min.y..)
-            .zip(all.chunks_mut(width))
-            .for_each(|(y, row)| gids.read_row(block.min.with_y(y), row));
+        let all = gids.read_block(block);
         match self.0 {
             "" => element
                 .children

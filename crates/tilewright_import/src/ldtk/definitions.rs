@@ -153,9 +153,7 @@ fn tileset(
         opaque: opaque.unwrap_or_default().bytes().map(|flag| flag == b'1').collect(),
         ..Tileset::default()
     };
-    if tileset.tile_count() > Tile::MAX_IDS {
-        return Err(limits::exceeded(source, "the number of tile ids", Tile::MAX_IDS));
-    }
+    limits::tile_ids(&tileset, source)?;
     let mut describe = |id: i64, add: &dyn Fn(&mut TileInfo)| {
         if let Some(id) = u32::try_from(id).ok().filter(|&id| tileset.contains(id)) {
             add(&mut Arc::make_mut(&mut tileset.tiles)

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use tiled::ObjectAlignment;
 use tilewright_level::{
     Code, Diagnostic, Frame, ImageId, KeyMaker, Located, Picture, Properties, Role, Sheet, Source,
-    Tile, TileInfo, Tileset, Value,
+    TileInfo, Tileset, Value,
 };
 
 use super::{
@@ -223,11 +223,7 @@ async fn convert(
         Arc::make_mut(&mut tileset.tiles)
             .insert(id, Located { value, source: note.source.clone() });
     }
-    if tileset.tile_count() > Tile::MAX_IDS
-        || tileset.tiles.keys().next_back() >= Some(&Tile::MAX_IDS)
-    {
-        return Err(limits::exceeded(source, "the number of tile ids", Tile::MAX_IDS));
-    }
+    limits::tile_ids(&tileset, source)?;
     for tile in tileset.tiles.values().filter(|_| !tileset.unreadable) {
         if let Some(frame) = tile.animation.iter().find(|frame| !tileset.contains(frame.tile)) {
             importer.diagnostics.push(bad_tile(

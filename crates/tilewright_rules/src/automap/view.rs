@@ -20,14 +20,8 @@ impl View {
         edge: Option<(CellRect, Border)>,
     ) -> Self {
         let copy = |layer: &Option<usize>| {
-            let Some(cells) = layer.and_then(|index| level.layers[index].cells()) else {
-                return Vec::new();
-            };
-            let mut tiles = vec![None; block.count() as usize];
-            for (y, row) in (block.min.y..).zip(tiles.chunks_mut(block.size().x.max(1) as usize)) {
-                cells.tiles.read_row(block.min.with_y(y), row);
-            }
-            tiles
+            let cells = layer.and_then(|index| level.layers[index].cells());
+            cells.map(|cells| cells.tiles.read_block(block)).unwrap_or_default()
         };
         Self { block, edge, layers: layers.iter().map(copy).collect() }
     }

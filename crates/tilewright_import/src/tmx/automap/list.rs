@@ -44,7 +44,7 @@ pub(super) async fn rule_maps_of(
         if within.contains(&path.path) {
             return Err(bad_rules(&path.source, format!("`{}` lists itself", path.display())));
         }
-        if !has_extension(&path, "txt") {
+        if !has_extension(&path, &["txt"]) {
             found.push(path);
             continue;
         }

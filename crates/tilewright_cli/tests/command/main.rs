@@ -1,5 +1,6 @@
-//! `tilewright check`, `explain` and `diff`, as a user runs them.
+//! The `tilewright` command, as a user runs it.
 
+mod basics;
 mod codes;
 mod diff;
 mod formats;

@@ -170,7 +170,7 @@ fn each_code_has_a_level_that_fails_with_it_alone() {
         messages +=
             &String::from_iter(lines).replace(&project.path().display().to_string(), "/project");
     }
-    let snapshot = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/check/messages.txt");
+    let snapshot = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/command/messages.txt");
     if env::var_os("UPDATE_SNAPSHOTS").is_some() {
         fs::write(&snapshot, &messages).unwrap();
     }

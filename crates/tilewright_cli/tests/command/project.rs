@@ -14,6 +14,25 @@ pub struct Run {
     pub err: String,
 }
 
+impl Run {
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.out).unwrap_or_else(|error| panic!("{error}: {}", self.err))
+    }
+}
+
+fn command(folder: &Path, arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_tilewright"));
+    command.current_dir(folder).args(arguments.split_whitespace());
+    command.env_remove("CLICOLOR_FORCE").env_remove("BASE");
+    command
+}
+
+pub fn run(folder: &Path, arguments: &str) -> Run {
+    let output = command(folder, arguments).output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Run { code: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+}
+
 impl Project {
     /// With `sheet.png`.
     pub fn new() -> Self {
@@ -80,22 +99,15 @@ impl Project {
     }
 
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_tilewright"));
-        command.current_dir(self.path()).args(arguments.split_whitespace());
-        command.env_remove("CLICOLOR_FORCE").env_remove("BASE");
-        command
+        command(self.path(), arguments)
     }
 
     pub fn run(&self, arguments: &str) -> Run {
-        let output = self.command(arguments).output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        let code = output.status.code().unwrap();
-        Run { code, out: text(output.stdout), err: text(output.stderr) }
+        run(self.path(), arguments)
     }
 
     pub fn json(&self, arguments: &str) -> Value {
-        let run = self.run(arguments);
-        serde_json::from_str(&run.out).unwrap_or_else(|error| panic!("{error}: {}", run.err))
+        self.run(arguments).json()
     }
 
     /// Each fault in the folder, as `severity code file`.

@@ -1,31 +1,11 @@
-//! The `tilewright` command, as a user runs it.
+//! Exit codes, `paths` and `info`.
 
-use std::{fs, path::Path, process::Command};
+use std::fs;
 
 use serde_json::{Value, json};
 use tilewright_tests::{example_copy, example_levels, sheet_png, sketch_tmx};
 
-struct Run {
-    code: i32,
-    out: String,
-    err: String,
-}
-
-impl Run {
-    fn json(&self) -> Value {
-        serde_json::from_str(&self.out).unwrap()
-    }
-}
-
-fn run(folder: &Path, arguments: &str) -> Run {
-    let output = Command::new(env!("CARGO_BIN_EXE_tilewright"))
-        .current_dir(folder)
-        .args(arguments.split_whitespace())
-        .output()
-        .unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    Run { code: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
-}
+use crate::project::{Run, run};
 
 fn run_on(tmx: &str, arguments: &str) -> Run {
     let folder = example_copy();
