@@ -5,9 +5,12 @@ use std::{env, fs, path::Path};
 use serde_json::json;
 use tilewright_check::Page;
 use tilewright_level::Code;
-use tilewright_tests::{ROAD_RULES, field_ldtk, named_sketch, sheet_png};
+use tilewright_tests::{
+    ROAD_RULES, example_copy, example_levels, field_ldtk, ldtk_rule, ldtk_with_rules, named_sketch,
+    read_json, sheet_png,
+};
 
-use crate::project::Project;
+use crate::project::{Project, run};
 
 const ROOM: &str = "##### #a#a# #####";
 const PLAYER: &str = r#"type="Player" x="24" y="24""#;
@@ -194,4 +197,45 @@ fn each_code_has_a_page() {
     }
     let slip = project.run("explain path-borken");
     assert!(slip.code == 2 && slip.err.contains("path-broken"), "{}", slip.err);
+}
+
+#[test]
+fn faults_between_ldtk_levels() {
+    let faults_of = |change: &dyn Fn(&mut serde_json::Value)| {
+        let mut ldtk = read_json(example_levels().join("meadow.ldtk"));
+        let mut copy = ldtk["levels"][0].clone();
+        (copy["identifier"], copy["iid"], copy["worldX"]) = ("copy".into(), "c".into(), 640.into());
+        let towers = copy["layerInstances"][1]["entityInstances"].as_array_mut().unwrap();
+        towers.truncate(1);
+        towers[0]["iid"] = "t".into();
+        ldtk["levels"].as_array_mut().unwrap().push(copy);
+        change(&mut ldtk["levels"]);
+        let folder = example_copy();
+        fs::write(folder.path().join("meadow.ldtk"), ldtk.to_string()).unwrap();
+        let report = run(folder.path(), "check meadow.ldtk --format json").json();
+        let words = |fault: &serde_json::Value| format!("{} {}", fault["code"], fault["level"]);
+        Vec::from_iter(report["diagnostics"].as_array().unwrap().iter().map(words))
+    };
+    assert_eq!(faults_of(&|_| {}), [""; 0]);
+    assert_eq!(
+        faults_of(&|levels| levels[1]["worldX"] = 639.into()),
+        [r#""levels-overlap" "copy""#]
+    );
+    let same_iid = |levels: &mut serde_json::Value| {
+        levels[0]["layerInstances"][1]["entityInstances"][0]["iid"] = "t".into();
+    };
+    assert_eq!(faults_of(&same_iid), [r#""duplicate-id" "copy""#]);
+}
+
+#[test]
+fn a_cell_that_ldtks_rules_leave_bare() {
+    let faults_with = |drawn: i32| {
+        let mut ldtk = ldtk_with_rules("1111111111", vec![ldtk_rule(5, &[1], 3, json!({}))]);
+        let tiles = (0..drawn).map(|x| json!({"px": [x * 16, 0], "t": 3, "f": 0, "d": [5, x]}));
+        ldtk["levels"][0]["layerInstances"][1]["autoLayerTiles"] = tiles.collect();
+        Project::new().with("level.ldtk", ldtk.to_string()).faults()
+    };
+    assert_eq!(faults_with(9), ["warning autotile-gap level.ldtk"]);
+    // With two in ten bare, that is the design.
+    assert_eq!([faults_with(10), faults_with(8)].concat(), [""; 0]);
 }
