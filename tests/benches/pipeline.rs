@@ -4,8 +4,8 @@ use std::{io::Cursor, path::Path};
 
 use divan::Bencher;
 use tilewright_import::{Levels, block_on, import};
-use tilewright_rules::{LiveLevel, Paths};
-use tilewright_tests::{ROAD_RULES, check, field_ldtk, field_tmx, files_of, first_level, sketch};
+use tilewright_rules::LiveLevel;
+use tilewright_tests::{ROAD_RULES, check, field_ldtk, field_tmx, files_of, first_level};
 
 fn main() {
     divan::main();
@@ -69,11 +69,4 @@ fn reload_one_wall(bencher: Bencher, side: u32) {
     });
     let (mut live, mut saves) = (LiveLevel::new(&versions[1]), versions.iter().cycle());
     bencher.bench_local(|| live.reload(saves.next().unwrap()));
-}
-
-#[divan::bench(args = [64, 1024], sample_count = 10)]
-fn paths_in_an_open_field(bencher: Bencher, side: usize) {
-    let rows = vec!["+".repeat(side); side].join(" ");
-    let level = sketch(&[&format!("S{}E", &rows[1..rows.len() - 1])]);
-    bencher.bench_local(|| Paths::new(&level));
 }

@@ -37,10 +37,12 @@ pub fn first_level(read: &Import) -> Arc<Level> {
 
 /// The level of some layers in [`sketch_tmx`]'s notation, with [`ROAD_RULES`].
 pub fn sketch(layers: &[&str]) -> Arc<Level> {
-    first_level(&check(
-        files_of(&sketch_tmx(layers)).with("tilewright.toml", ROAD_RULES),
-        "level.tmx",
-    ))
+    sketch_with(layers, ROAD_RULES)
+}
+
+/// As [`sketch`], with another `tilewright.toml`.
+pub fn sketch_with(layers: &[&str], config: &str) -> Arc<Level> {
+    first_level(&check(files_of(&sketch_tmx(layers)).with("tilewright.toml", config), "level.tmx"))
 }
 
 /// Each fault as `code file:line layer (x,y)`, leaving out what it lacks.

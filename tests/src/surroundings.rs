@@ -27,7 +27,8 @@ pub fn dig_levels() -> PathBuf {
 /// A copy of the example, to edit.
 pub fn example_copy() -> TempDir {
     let folder = TempDir::new().unwrap();
-    for entry in fs::read_dir(example_levels()).unwrap().flatten() {
+    let entries = fs::read_dir(example_levels()).unwrap().flatten();
+    for entry in entries.filter(|entry| entry.path().is_file()) {
         fs::copy(entry.path(), folder.path().join(entry.file_name())).unwrap();
     }
     folder

@@ -9,10 +9,11 @@ use bevy::{
 };
 use tilewright_check::ProjectImages;
 use tilewright_draw::Decoder;
-use tilewright_import::{Format, Levels};
+use tilewright_import::{Format, Levels, import};
 use tilewright_level::{Diagnostic, Project};
 
 use self::files::AssetFiles;
+use crate::registration::Registered;
 
 pub(super) fn plugin(app: &mut App) {
     let asset_plugins = app.get_added_plugins::<AssetPlugin>();
@@ -20,9 +21,11 @@ pub(super) fn plugin(app: &mut App) {
         .iter()
         .any(|assets| matches!(assets.unapproved_path_mode, UnapprovedPathMode::Allow));
     let server = app.world().resource::<AssetServer>().clone();
+    let registered = app.world_mut().get_resource_or_init::<Registered>().clone();
     app.init_asset::<LevelAsset>()
         .register_asset_loader(LevelLoader {
             server,
+            registered,
             confined,
             decoder: Decoder::default(),
             loads: AtomicU64::new(0),
@@ -60,6 +63,7 @@ impl LevelAsset {
 #[derive(TypePath)]
 struct LevelLoader {
     server: AssetServer,
+    registered: Registered,
     /// Levels may not read outside the asset root.
     confined: bool,
     decoder: Decoder,
@@ -89,8 +93,9 @@ impl AssetLoader for LevelLoader {
             is_rule_map,
             missing: Vec::new(),
         };
-        let (read, images) =
-            tilewright_check::load(&mut files, &path, Levels::All, &self.decoder).await;
+        let mut read = import(&mut files, &path, Levels::All).await;
+        self.registered.add_to(&mut read);
+        let (read, images) = tilewright_check::decode_and_check(read, &self.decoder);
         Ok(LevelAsset {
             project: read.project,
             diagnostics: read.diagnostics,

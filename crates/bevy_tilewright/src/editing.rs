@@ -1,10 +1,10 @@
 //! A game's own changes to a level.
 
 use bevy::prelude::*;
-use tilewright_level::{AutotileRule, CellRect, Patch};
-use tilewright_rules::{Cell, EditError, Edits, Paint, WhichLayer};
+use tilewright_level::{AutotileRule, CellRect, Patch, PathRole};
+use tilewright_rules::{Cell, CutOff, EditError, Edits, Paint, WhichLayer};
 
-use crate::{SpawnedLevel, TilewrightSystems, local_to_pixel, spawned::LevelChanged};
+use crate::{Enemy, SpawnedLevel, TilewrightSystems, local_to_pixel, spawned::LevelChanged};
 
 pub(super) fn plugin(app: &mut App) {
     // Also before a reload, which can renumber the layers that a waiting patch names.
@@ -72,7 +72,43 @@ impl SpawnedLevel {
         self.live.set_rules(rules).map(|patch| self.pending.merge(patch))
     }
 
-    /// What the game has changed, to be saved.
+    /// Adds a path role to this level, or changes one. It stays across reloads.
+    pub fn set_path_role(&mut self, name: &str, role: PathRole) -> Result<(), EditError> {
+        self.live.set_path_role(name, role).map(|patch| self.pending.merge(patch))
+    }
+
+    /// Keeps enemies out of a cell or a block, as for a tower. Those under way find another way,
+    /// and one that is in there walks out. No tile changes.
+    pub fn block<'n>(
+        &mut self,
+        layer: impl Into<WhichLayer<'n>>,
+        area: impl Into<CellRect>,
+    ) -> Result<(), EditError> {
+        self.live.block(layer, area)
+    }
+
+    /// Undoes [`SpawnedLevel::block`].
+    pub fn unblock<'n>(
+        &mut self,
+        layer: impl Into<WhichLayer<'n>>,
+        area: impl Into<CellRect>,
+    ) -> Result<(), EditError> {
+        self.live.unblock(layer, area)
+    }
+
+    /// Who would lose their way to an end through [`SpawnedLevel::block`]: a start, or one of this
+    /// level's enemies. Pass a `Query<&Enemy>`.
+    pub fn would_cut_off<'n, 'e>(
+        &self,
+        layer: impl Into<WhichLayer<'n>>,
+        area: impl Into<CellRect>,
+        enemies: impl IntoIterator<Item = &'e Enemy>,
+    ) -> Result<Option<CutOff>, EditError> {
+        let own = enemies.into_iter().filter(|enemy| enemy.level() == Some(self.entity));
+        self.live.would_cut_off(layer, area, own.map(Enemy::walker))
+    }
+
+    /// What the game has changed and blocked, to be saved.
     pub fn edits(&self) -> Edits {
         self.live.edits()
     }

@@ -26,6 +26,7 @@ mod enemies;
 #[cfg(feature = "error_panel")]
 mod error_panel;
 mod objects;
+mod registration;
 mod space;
 mod spawned;
 mod textures;
@@ -39,10 +40,15 @@ use bevy::{
 };
 pub use centered::Centered;
 pub use editing::LevelEdited;
-pub use enemies::{Enemy, EnemyArrived, EnemyLook, EnemySpawner};
+pub use enemies::{
+    Enemies, Enemy, EnemyAppeared, EnemyArrived, EnemyChangedLayer, EnemyEntered, EnemyFreed,
+    EnemyHid, EnemyLook, EnemySpawned, EnemySpawner, EnemyStuck, Facing, Target, WaveStarted,
+    Waves, WavesCleared,
+};
 #[cfg(feature = "error_panel")]
 pub use error_panel::ErrorPanel;
 pub use objects::LevelObject;
+pub use registration::TilewrightApp;
 pub use space::{local_to_pixel, pixel_to_local};
 pub use spawned::{LevelFaults, LevelReady, LevelReloaded, LevelRoot, SelectLevel, SpawnedLevel};
 pub use tilewright_check as check;
@@ -53,13 +59,15 @@ pub use tilewright_rules as rules;
 
 /// What most games need.
 pub mod prelude {
-    pub use tilewright_level::{CellRect, Spot};
-    pub use tilewright_rules::{EditError, Edits, Paint};
+    pub use tilewright_level::{CellRect, PathRole, Spot};
+    pub use tilewright_rules::{CutOff, EditError, Edits, Forks, Paint, Patrol, Place};
 
     pub use crate::{
-        Centered, Enemy, EnemyArrived, EnemyLook, EnemySpawner, LevelAsset, LevelEdited,
-        LevelFaults, LevelObject, LevelReady, LevelReloaded, LevelRoot, SelectLevel, SpawnedLevel,
-        TilewrightPlugin, TilewrightSystems,
+        Centered, Enemies, Enemy, EnemyAppeared, EnemyArrived, EnemyChangedLayer, EnemyEntered,
+        EnemyFreed, EnemyHid, EnemyLook, EnemySpawned, EnemySpawner, EnemyStuck, Facing,
+        LevelAsset, LevelEdited, LevelFaults, LevelObject, LevelReady, LevelReloaded, LevelRoot,
+        SelectLevel, SpawnedLevel, Target, TilewrightApp, TilewrightPlugin, TilewrightSystems,
+        WaveStarted, Waves, WavesCleared,
     };
 }
 
@@ -75,7 +83,8 @@ pub struct TilewrightPlugin;
 pub enum TilewrightSystems {
     /// In `PreUpdate`: levels appear and take on what was saved.
     Load,
-    /// In `Update`: enemies walk, leave and appear.
+    /// In `FixedUpdate`: enemies walk, leave and appear. In `Update`: they are drawn between the
+    /// last two ticks.
     Walk,
     /// In `PostUpdate`: tiles are spawned where the cameras now look.
     Draw,

@@ -1,6 +1,7 @@
 //! Between a level's pixels, with y down, and its entity's space, with y up.
 
 use bevy::prelude::*;
+use tilewright_level::Level;
 
 /// Moves pictures right and down, in pixels, so that an edge on a pixel's middle rounds as in Tiled.
 pub(crate) const EDGE_NUDGE: f32 = 1.0 / 128.0;
@@ -22,9 +23,25 @@ pub(crate) fn art_z(layer: usize, height: f32) -> f32 {
     layer as f32 + 0.4 * height
 }
 
-/// The z of an enemy, which is over all of its layer's art.
-pub(crate) fn enemy_z(layer: usize, height: f32) -> f32 {
-    art_z(layer, height) + 0.5
+/// Puts what is lower on the screen in front.
+#[derive(Clone, Copy)]
+pub(crate) struct Depths {
+    top: f32,
+    per_pixel: f32,
+}
+
+impl Depths {
+    pub(crate) fn of(level: &Level) -> Self {
+        let bounds = level.header.bounds;
+        Self { top: bounds.min.y, per_pixel: 1.0 / bounds.size().y.max(1.0) }
+    }
+
+    /// The place of something that stands on a layer, over all its art.
+    #[inline]
+    pub(crate) fn standing(self, layer: usize, pixel: Vec2) -> Vec3 {
+        let down = ((pixel.y - self.top) * self.per_pixel).clamp(0.0, 1.0);
+        pixel_to_local(pixel).extend(art_z(layer, down) + 0.5)
+    }
 }
 
 pub(crate) fn color(color: tilewright_level::Color) -> Srgba {

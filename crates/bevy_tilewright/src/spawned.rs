@@ -4,10 +4,12 @@ use std::sync::Arc;
 
 use bevy::{asset::LoadState, prelude::*};
 use tilewright_draw::Images;
-use tilewright_level::{Code, Diagnostic, Level, Patch, Role, Source};
-use tilewright_rules::{LiveLevel, Paths, roles_at};
+use tilewright_level::{CellRect, Code, Diagnostic, Level, Patch, Role, Source};
+use tilewright_rules::{LiveLevel, Paths, WhichLayer, roles_at};
 
-use crate::{EnemySpawner, LevelAsset, TilewrightSystems, local_to_pixel, pixel_to_local};
+use crate::{
+    EnemySpawner, LevelAsset, TilewrightSystems, local_to_pixel, pixel_to_local, space::Depths,
+};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(stop_showing)
@@ -29,6 +31,7 @@ pub struct SelectLevel(pub String);
 /// The level that a [`LevelRoot`] shows. It is there from [`LevelReady`] on.
 #[derive(Component, Debug)]
 pub struct SpawnedLevel {
+    pub(crate) entity: Entity,
     pub(crate) live: LiveLevel,
     /// What edits have changed since they were last announced.
     pub(crate) pending: Patch,
@@ -53,6 +56,20 @@ impl SpawnedLevel {
     pub fn bounds(&self) -> Rect {
         let bounds = self.level().header.bounds;
         Rect::from_corners(pixel_to_local(bounds.min), pixel_to_local(bounds.max))
+    }
+
+    /// The place, in its entity's space, for something that stands in the middle of a cell or a
+    /// block. It sorts among the enemies of that layer.
+    pub fn standing_on<'n>(
+        &self,
+        layer: impl Into<WhichLayer<'n>>,
+        cells: impl Into<CellRect>,
+    ) -> Option<Transform> {
+        let (level, cells) = (self.level(), cells.into());
+        let layer = layer.into().find(level)?;
+        let [first, last] = [cells.min, cells.max.saturating_sub(IVec2::ONE)]
+            .map(|cell| level.layers[layer].geometry.center(cell));
+        Some(Transform::from_translation(Depths::of(level).standing(layer, first.midpoint(last))))
     }
 
     /// The roles of all layers at a point in its entity's space, bottom layer first.
@@ -173,6 +190,7 @@ fn follow_assets(
             }
             None => {
                 commands.entity(entity).try_insert(SpawnedLevel {
+                    entity,
                     live: LiveLevel::new(level),
                     pending: Patch::default(),
                     images,

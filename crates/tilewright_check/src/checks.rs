@@ -17,6 +17,7 @@ mod owners;
 mod path_broken;
 mod path_dead_ramp;
 mod path_ends_hidden;
+mod path_lone_teleport;
 mod path_no_end;
 mod path_no_start;
 mod path_spur;
@@ -141,7 +142,7 @@ fn check_level(level: &Level, rules: &[&Requirement], faults: &mut Vec<Diagnosti
     if level.definitions.lacks_roles {
         return;
     }
-    let Some(paths) = &Paths::with_at_most(limits::PATH_CELLS, level) else {
+    let Some((ref paths, bad_waves)) = Paths::checked(limits::PATH_CELLS, level) else {
         let fault =
             limits::exceeded(&level.header.source, "the number of path cells", limits::PATH_CELLS);
         return faults.push(fault);
@@ -150,6 +151,8 @@ fn check_level(level: &Level, rules: &[&Requirement], faults: &mut Vec<Diagnosti
     faults.extend(autotile_gap::check(level));
 
     let track = Track { level, paths };
+    faults.extend(bad_waves);
+    faults.extend(path_lone_teleport::check(track));
     for rule in rules {
         faults.extend(object_in_wall::check(level, rule));
         faults.extend(object_unreachable::check(level, rule));

@@ -40,7 +40,11 @@ pub async fn load(
     levels: Levels<'_>,
     decoder: &Decoder,
 ) -> (Import, ProjectImages) {
-    let mut read = import(files, path, levels).await;
+    decode_and_check(import(files, path, levels).await, decoder)
+}
+
+/// As [`load`], for what has been imported.
+pub fn decode_and_check(mut read: Import, decoder: &Decoder) -> (Import, ProjectImages) {
     let all = read.project.iter().flat_map(|project| &project.definitions);
     let images = all
         .map(|definitions| {

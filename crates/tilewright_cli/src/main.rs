@@ -19,8 +19,8 @@ use std::{
 
 use clap::{Parser, Subcommand, ValueEnum};
 use tilewright_draw::Decoder;
-use tilewright_import::{CONFIG_SCHEMA, Disk, block_on};
-use tilewright_level::{Code, Project};
+use tilewright_import::{CONFIG_SCHEMA, Disk, Import, block_on};
+use tilewright_level::Code;
 
 /// Checks, draws, describes and autotiles Tiled and LDtk levels and text maps.
 ///
@@ -44,13 +44,8 @@ enum Command {
     Diff(diff::Arguments),
     /// Draw a level, or a whole world, to a PNG file
     Render(render::Arguments),
-    /// List the route that enemies take from each start
-    Paths {
-        /// A level (.tmx, .tmj, .world, .ldtk, .txt)
-        file: PathBuf,
-        #[arg(long, value_enum, default_value_t)]
-        format: Format,
-    },
+    /// List the route that enemies take from each start, or play the waves
+    Paths(paths::Arguments),
     /// Describe levels, layers, tilesets and roles
     Info {
         /// A level (.tmx, .tmj, .world, .ldtk, .txt)
@@ -93,11 +88,10 @@ fn main() -> ExitCode {
         Command::Diff(arguments) => Ok(diff::run(&arguments, &mut out)),
         Command::Autotile(arguments) => Ok(autotile::run(&arguments)),
         Command::Render(arguments) => Ok(render::run(&arguments)),
-        Command::Paths { file, format } => read(&file)
-            .map_or(Ok(Outcome::Faulty), |project| paths::run(&project, format, &mut out)),
-        Command::Info { file, format } => {
-            read(&file).map_or(Ok(Outcome::Faulty), |project| info::run(&project, format, &mut out))
-        }
+        Command::Paths(arguments) => paths::run(&arguments, &mut out),
+        Command::Info { file, format } => read(&file)
+            .project
+            .map_or(Ok(Outcome::Faulty), |project| info::run(&project, format, &mut out)),
     };
     match outcome.and_then(|outcome| out.flush().map(|()| outcome)) {
         Ok(Outcome::Done) => ExitCode::SUCCESS,
@@ -111,10 +105,10 @@ fn main() -> ExitCode {
 }
 
 /// Reads a project for a command other than `check`, and mentions its faults.
-fn read(file: &Path) -> Option<Project> {
+fn read(file: &Path) -> Import {
     let read = block_on(tilewright_check::check(&mut Disk::default(), file, &Decoder::default()));
     for fault in &read.diagnostics {
         anstream::eprintln!("{fault}");
     }
-    read.project
+    read
 }

@@ -115,10 +115,7 @@ fn choose<'a>(project: &'a Project, arguments: &Arguments) -> Result<Vec<&'a Lev
         names.iter().map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ")
     };
     if let Some(name) = &arguments.level {
-        let all = || names(project.slots.iter().map(|slot| slot.header.name.as_str()).collect());
-        let slot = project
-            .slot(name)
-            .ok_or_else(|| format!("there is no level `{name}`; the levels are {}", all()))?;
+        let slot = project.expect_slot(name)?;
         return Ok(vec![slot.level.as_deref().ok_or("nothing was drawn")?]);
     }
     let mut worlds: Vec<_> =

@@ -8,7 +8,7 @@ use std::{collections::BTreeMap, io, path::Path, sync::Arc};
 
 use serde::{Deserialize, de::DeserializeOwned};
 use tilewright_level::{
-    AutotileRule, Code, Definitions, Diagnostic, Located, Role, Source, TileInfo,
+    AutotileRule, Code, Definitions, Diagnostic, Located, PathRole, Role, Source, TileInfo,
 };
 use toml::Spanned;
 
@@ -28,6 +28,7 @@ struct File {
     automap: Option<Spanned<AutomapEntry>>,
     tilesets: BTreeMap<String, TilesetEntry>,
     intgrids: BTreeMap<String, IntGridEntry>,
+    roles: BTreeMap<String, Spanned<PathRole>>,
     autotile: Vec<Spanned<RuleEntry>>,
     check: CheckTable,
     require: Vec<Spanned<Requirement>>,
@@ -66,6 +67,7 @@ pub(crate) struct Config {
     tile_roles: Vec<Located<Label>>,
     tile_names: Vec<Located<Label>>,
     value_roles: Vec<Label>,
+    path_roles: Vec<Located<(Role, PathRole)>>,
     pub autotile: Vec<Located<AutotileRule>>,
 }
 
@@ -169,6 +171,10 @@ impl Config {
             };
             config.value_roles.extend(entry.roles.into_iter().map(label));
         }
+        for (name, role) in file.roles {
+            let source = lines.at(role.span().start);
+            config.path_roles.push(Located { value: (name.into(), role.into_inner()), source });
+        }
         for entry in file.autotile {
             let source = lines.at(entry.span().start);
             if config.autotile.len() == limits::NEIGHBOUR_RULES {
@@ -186,6 +192,9 @@ impl Config {
 
     pub(crate) fn apply(&self, definitions: &mut Definitions) -> Result<(), Diagnostic> {
         self.label(definitions)?;
+        for Located { value: (name, role), source } in &self.path_roles {
+            definitions.set_path_role(name.clone(), *role).map_err(at(source))?;
+        }
         for rule in &self.autotile {
             rule.verify(definitions).map_err(at(&rule.source))?;
             definitions.autotile.push(rule.clone());

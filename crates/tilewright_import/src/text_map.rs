@@ -9,7 +9,7 @@ use glam::{IVec2, UVec2, Vec2};
 use tilewright_level::{
     CellRect, Cells, Code, Content, Definitions, Diagnostic, Editor, Geometry, IntGrid, Key,
     KeyMaker, Layer, Legend, LegendEntry, Level, LevelHeader, Located, Location, Marker, PixelRect,
-    Project, Role, Source,
+    Project, Role, Source, Value,
 };
 
 use self::document::{Document, Section};
@@ -44,8 +44,11 @@ pub(crate) async fn read(
 
     let name = tmx::name_of(&file.file);
     let bounds = PixelRect::new(Vec2::ZERO, size.as_vec2() * cell_size.as_vec2());
+    let texts = [("waves", header.waves.map(String::from)), ("forks", header.forks)].into_iter();
+    let properties = texts.filter_map(|(key, text)| Some((key.to_owned(), Value::String(text?))));
     let header = LevelHeader {
         cells: CellRect::new(IVec2::ZERO, size),
+        properties: properties.collect(),
         ..LevelHeader::new(Key::new(&name), &name, bounds, cell_size, file.clone())
     };
     let mut keys = KeyMaker::default();
@@ -126,7 +129,7 @@ fn unknown_character(symbol: char, column: i32, at: Location) -> Diagnostic {
         '\t' => ("the tab".to_owned(), "use spaces, one for each empty cell"),
         _ => (
             format!("`{}`", symbol.escape_debug()),
-            "use `#`, `.`, a space or `1` to `8`, or add it to a `[legend]` above a `[layer NAME]` line",
+            "use `#`, `.`, a space or `1` to `9`, or add it to a `[legend]` above a `[layer NAME]` line",
         ),
     };
     let message = format!("{name} in column {column} is not in the legend");

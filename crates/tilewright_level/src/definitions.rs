@@ -1,8 +1,8 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use crate::{
-    AutotileRule, Color, Flip, ImageFile, Located, Picture, Role, RuleMap, Schema, Tile, TileInfo,
-    Tileset,
+    AutotileRule, Color, Flip, ImageFile, Located, Marker, PathRole, Picture, Role, RuleMap,
+    Schema, Tile, TileInfo, Tileset,
 };
 
 /// The tilesets, images and rules of one or more levels.
@@ -18,6 +18,8 @@ pub struct Definitions {
     pub schema: Arc<Schema>,
     /// The neighbour rules of `tilewright.toml`. For each cell, the first that matches wins.
     pub autotile: Vec<Located<AutotileRule>>,
+    /// The path roles that `tilewright.toml` or the game adds or changes.
+    pub path_roles: BTreeMap<Role, PathRole>,
     /// The AutoMapping rules of a Tiled map, in order, if they were asked for and could be read.
     pub rule_maps: Option<Arc<[RuleMap]>>,
     /// A file that can give roles could not be read, so cells may have more than are known.
@@ -50,6 +52,33 @@ impl Definitions {
             let (&id, _) = tiles.find(|&(&id, info)| wanted(info) && tileset.contains(id))?;
             Tile::new(index, id, Flip::NONE)
         })
+    }
+
+    /// As [`Role::covers`], where `path` also finds the level's own path roles.
+    pub fn covers(&self, asked: &Role, own: &Role) -> bool {
+        asked.covers(own)
+            || (self.path_roles.contains_key(own) && asked.marker() == Some(Marker::Path))
+    }
+
+    /// Adds a path role, or changes one. The error says why it cannot be.
+    pub fn set_path_role(&mut self, name: Role, role: PathRole) -> Result<(), String> {
+        let [least, most] = PathRole::RANGE;
+        for (what, number) in [("speed", role.speed), ("cost", role.cost)] {
+            if let Some(number) = number.filter(|number| !(least..=most).contains(number)) {
+                return Err(format!(
+                    "the {what} of `{name}` has to lie between {least} and {most}, and is {number}"
+                ));
+            }
+        }
+        if self.path_roles.len() == PathRole::MOST && !self.path_roles.contains_key(&name) {
+            return Err(format!(
+                "the number of path roles is past the limit of {}",
+                PathRole::MOST
+            ));
+        }
+        let known = self.path_roles.entry(name).or_default();
+        *known = role.over(*known);
+        Ok(())
     }
 
     /// The roles that tilesets and legends declare, with repeats.

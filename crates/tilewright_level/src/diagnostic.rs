@@ -69,7 +69,7 @@ codes! {
     OverLimit = "over-limit", Error;
     /// `tilewright.toml` cannot be used.
     BadConfig = "bad-config", Error;
-        /// A text map holds a character that its legend lacks.
+    /// A text map holds a character that its legend lacks.
     UnknownCharacter = "unknown-character", Error;
     /// A `rules.txt` or an AutoMapping rule map cannot be used.
     BadRuleMap = "bad-rule-map", Error;
@@ -79,7 +79,9 @@ codes! {
     PathNoEnd = "path-no-end", Error;
     /// A start reaches no end.
     PathBroken = "path-broken", Error;
-        /// A level lacks a layer that the team requires.
+    /// A wave, or a `forks` or `patrol` property, cannot be used.
+    BadWave = "bad-wave", Error;
+    /// A level lacks a layer that the team requires.
     MissingLayer = "missing-layer", Error;
     /// A level or object lacks a property that the team requires.
     MissingProperty = "missing-property", Error;
@@ -93,6 +95,8 @@ codes! {
     RouteLength = "route-length", Error;
     /// A ramp that no route needs has no landing, or no layer to go to.
     PathDeadRamp = "path-dead-ramp", Warning;
+    /// A teleport has no partner, or several.
+    PathLoneTeleport = "path-lone-teleport", Warning;
     /// A branch of the track leads nowhere.
     PathSpur = "path-spur", Warning;
     /// No start reaches some path cells.
@@ -107,7 +111,7 @@ codes! {
     DanglingFileProperty = "dangling-file-property", Warning;
     /// Cells wait for an autotile rule whose tileset the level lacks.
     AutotileNoTileset = "autotile-no-tileset", Warning;
-        /// A file is named by an absolute path.
+    /// A file is named by an absolute path.
     AbsolutePath = "absolute-path", Warning;
     /// No autotile rule gives a cell its tile.
     AutotileGap = "autotile-gap", Warning;

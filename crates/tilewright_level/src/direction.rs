@@ -1,7 +1,8 @@
-use glam::IVec2;
+use glam::{IVec2, Vec2};
+use serde::{Deserialize, Serialize};
 
 /// A way from a cell to a neighbour. North is up on the screen.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Direction {
     /// Towards larger x.
     East,
@@ -27,9 +28,39 @@ impl Direction {
         }
     }
 
+    /// The one that is nearest to a way across the screen, with y down. A diagonal counts as sideways.
+    pub fn nearest_to(way: Vec2) -> Self {
+        match (way.x.abs() >= way.y.abs(), way.x < 0.0, way.y < 0.0) {
+            (true, false, _) => Self::East,
+            (true, true, _) => Self::West,
+            (false, _, true) => Self::North,
+            (false, _, false) => Self::South,
+        }
+    }
+
     /// The way back.
     #[must_use]
     pub const fn opposite(self) -> Self {
         Self::ALL[(self as usize + 2) % 4]
+    }
+}
+
+/// One of a cell's four or six sides, counted anticlockwise from the east or south-east one. On a
+/// rectangle they are the [`Direction`]s, in their order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Side(pub u8);
+
+impl Side {
+    /// The sides of a cell that has this many.
+    pub fn all(sides: u8) -> impl Iterator<Item = Self> {
+        (0..sides).map(Self)
+    }
+
+    /// The one across from it, on a cell with this many.
+    #[must_use]
+    #[inline]
+    pub const fn opposite(self, sides: u8) -> Self {
+        let half = sides / 2;
+        Self(if self.0 < half { self.0 + half } else { self.0 - half })
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::{IVec2, Mat2, UVec2, Vec2};
 
-use crate::{CellRect, PixelRect};
+use crate::{CellRect, Direction, PixelRect, Side};
 
 /// The shape and arrangement of a level's cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -150,24 +150,39 @@ impl Geometry {
         }
     }
 
-    /// The cells that share a side with this one: six on a hexagonal layer, and otherwise four.
+    /// How many sides a cell has: six on a hexagonal layer, and otherwise four.
+    pub const fn sides(&self) -> u8 {
+        if matches!(self.orientation, Orientation::Hexagonal(..)) { 6 } else { 4 }
+    }
+
+    /// The cells that share a side with this one, by [`Side`].
     pub fn neighbours(&self, cell: IVec2) -> impl Iterator<Item = IVec2> + use<> {
-        let (steps, count, columns) = match self.orientation {
-            Orientation::Staggered(stagger) | Orientation::Hexagonal(stagger, _) => {
-                let line = if stagger.columns { cell.x } else { cell.y };
-                let other = if (line % 2 == 0) == stagger.even { 1 } else { -1 };
-                let count =
-                    if matches!(self.orientation, Orientation::Staggered(_)) { 4 } else { 6 };
-                (
-                    [(0, -1), (other, -1), (0, 1), (other, 1), (1, 0), (-1, 0)],
-                    count,
-                    stagger.columns,
-                )
-            }
-            _ => ([(1, 0), (0, -1), (-1, 0), (0, 1), (0, 0), (0, 0)], 4, false),
+        let geometry = *self;
+        Side::all(self.sides()).map(move |side| geometry.neighbour(cell, side))
+    }
+
+    /// The cell beyond one side.
+    #[inline]
+    pub fn neighbour(&self, cell: IVec2, side: Side) -> IVec2 {
+        let side = usize::from(side.0 % self.sides());
+        let (Orientation::Staggered(stagger) | Orientation::Hexagonal(stagger, _)) =
+            self.orientation
+        else {
+            return cell + Direction::ALL[side].step();
         };
-        let step = move |(along, across)| if columns { (across, along) } else { (along, across) };
-        steps.into_iter().take(count).map(move |offset| cell + IVec2::from(step(offset)))
+        // The two cells that touch it in the next line are `far - 1` and `far` along that line.
+        let line = if stagger.columns { cell.x } else { cell.y };
+        let far = i32::from((line % 2 == 0) == stagger.even);
+        let near = far - 1;
+        let [north_east, north_west, south_west, south_east] = match stagger.columns {
+            true => [(1, near), (-1, near), (-1, far), (1, far)],
+            false => [(far, -1), (near, -1), (near, 1), (far, 1)],
+        };
+        cell + IVec2::from(match (self.sides(), stagger.columns) {
+            (4, _) => [south_east, north_east, north_west, south_west][side],
+            (_, true) => [south_east, north_east, (0, -1), north_west, south_west, (0, 1)][side],
+            (_, false) => [(1, 0), north_east, north_west, (-1, 0), south_west, south_east][side],
+        })
     }
 
     /// The cell under a pixel.
@@ -203,6 +218,17 @@ impl Geometry {
             (Orientation::Isometric { .. }, _) => Vec2::splat(self.cell_size.y as f32),
             (_, Layout::Shifted(shifted)) => shifted.pitch,
             _ => self.cell_size.as_vec2(),
+        }
+    }
+
+    /// How many steps from cell to cell a way across the screen is long.
+    pub fn in_steps(&self, way: Vec2) -> f32 {
+        match self.layout() {
+            Layout::Linear { axes, .. } => (axes.inverse_or_zero() * way).length(),
+            Layout::Shifted(_) => {
+                let first = self.neighbour(IVec2::ZERO, Side(1));
+                way.length() / self.center(first).distance(self.center(IVec2::ZERO))
+            }
         }
     }
 
@@ -308,8 +334,7 @@ mod tests {
         Geometry { orientation, cell_size: UVec2::new(32, 24), offset: Vec2::new(3.0, -5.0) }
     }
 
-    #[test]
-    fn a_cell_is_under_its_middle_and_near_any_pixel_in_it() {
+    fn all_kinds() -> impl Iterator<Item = Geometry> {
         let staggers = [false, true]
             .into_iter()
             .flat_map(|columns| [false, true].map(|even| Stagger { columns, even }));
@@ -321,8 +346,32 @@ mod tests {
             Orientation::Isometric { rows: 5 },
             Orientation::Oblique { skew: IVec2::new(16, -8) },
         ];
+        shifted.chain(linear).map(geometry)
+    }
+
+    #[test]
+    fn neighbours_share_a_side_and_run_anticlockwise() {
+        for geometry in all_kinds() {
+            for cell in CellRect::of_cell(IVec2::ZERO).grown(2).cells() {
+                let (middle, sides) = (geometry.center(cell), geometry.sides());
+                let mut angles = Vec::new();
+                for side in Side::all(sides) {
+                    let next = geometry.neighbour(cell, side);
+                    let way = geometry.center(next) - middle;
+                    let crossed = [0.45, 0.55].map(|share| geometry.cell_at(middle + way * share));
+                    assert_eq!(crossed, [cell, next], "{geometry:?}");
+                    assert_eq!(geometry.neighbour(next, side.opposite(sides)), cell);
+                    angles.push(((-way.y).atan2(way.x).to_degrees() + 45.0).rem_euclid(360.0));
+                }
+                assert!(angles.is_sorted_by(|a, b| a < b), "{geometry:?}: {angles:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_cell_is_under_its_middle_and_near_any_pixel_in_it() {
         let mut random = fastrand::Rng::with_seed(1);
-        for geometry in shifted.chain(linear).map(geometry) {
+        for geometry in all_kinds() {
             for cell in CellRect::of_cell(IVec2::ZERO).grown(3).cells() {
                 assert_eq!(geometry.cell_at(geometry.center(cell)), cell, "{geometry:?}");
                 let pixel = geometry.center(cell) + Vec2::new(random.f32(), random.f32()) * 40.0;

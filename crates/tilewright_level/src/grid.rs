@@ -159,9 +159,22 @@ impl<T: Copy + Default + PartialEq> Grid<T> {
 
     /// The grid of `convert`'s results for the filled cells.
     pub fn map<U: Copy + Default + PartialEq>(&self, mut convert: impl FnMut(T) -> U) -> Grid<U> {
+        self.map_cells(|_, value| convert(value))
+    }
+
+    /// As [`Grid::map`], where `convert` is also told the cell.
+    #[inline]
+    pub fn map_cells<U: Copy + Default + PartialEq>(
+        &self,
+        mut convert: impl FnMut(IVec2, T) -> U,
+    ) -> Grid<U> {
         let chunks = self.chunks.iter().filter_map(|(&at, chunk)| {
-            let mapped = chunk
-                .map(|value| if value == T::default() { U::default() } else { convert(value) });
+            let mut mapped = [U::default(); SIDE * SIDE];
+            for (slot, (new, &value)) in mapped.iter_mut().zip(chunk.iter()).enumerate() {
+                if value != T::default() {
+                    *new = convert(cell_of(at, slot), value);
+                }
+            }
             mapped.iter().any(|value| *value != U::default()).then(|| (at, Arc::new(mapped)))
         });
         Grid { chunks: chunks.collect() }

@@ -1,10 +1,11 @@
 use std::{fmt, sync::Arc};
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 /// The identity of a level, layer, tileset or object among its siblings. It survives reordering
 /// and reloading.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Key {
     id: Arc<str>,
     /// How many earlier siblings have the same id.

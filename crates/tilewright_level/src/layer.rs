@@ -53,7 +53,8 @@ impl Layer {
 
     /// Whether this is its name, in any letter case.
     pub fn is_called(&self, name: &str) -> bool {
-        self.name.to_lowercase() == name.to_lowercase()
+        let [own, other] = [&self.name, name].map(|name| name.chars().flat_map(char::to_lowercase));
+        own.eq(other)
     }
 
     /// Its cells, if it is a tile, IntGrid or auto layer.

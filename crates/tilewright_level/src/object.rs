@@ -47,14 +47,18 @@ impl Object {
             }
             _ => PixelRect::new(-self.size * self.pivot, self.size),
         };
-        let (pivot, turn) =
-            (geometry.project(self.position), Vec2::from_angle(self.rotation.to_radians()));
+        PixelRect::around(own.corners().map(|corner| self.pixel_of(corner, geometry)))
+    }
+
+    /// The level's pixel of a point that is relative to its position, on a layer of this geometry.
+    pub fn pixel_of(&self, point: Vec2, geometry: Geometry) -> Vec2 {
+        let pivot = geometry.project(self.position);
         // Pictures stand upright, where shapes lie on the ground.
-        let placed = |corner: Vec2| match self.art {
-            Some(_) => corner,
-            None => geometry.project(self.position + corner) - pivot,
+        let placed = match self.art {
+            Some(_) => point,
+            None => geometry.project(self.position + point) - pivot,
         };
-        PixelRect::around(own.corners().map(|corner| pivot + turn.rotate(placed(corner))))
+        pivot + Vec2::from_angle(self.rotation.to_radians()).rotate(placed)
     }
 
     /// The cells that Tiled's AutoMapping counts it as lying on: those of its unturned box, or of

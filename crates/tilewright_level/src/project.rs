@@ -37,9 +37,34 @@ impl Project {
         self.slots.iter().filter_map(|slot| slot.level.as_ref())
     }
 
+    /// Changes each set of definitions, also for the levels that use it.
+    pub fn edit_definitions(&mut self, mut edit: impl FnMut(&mut Definitions)) {
+        let mut edited = rustc_hash::FxHashMap::default();
+        let levels = self.slots.iter_mut().filter_map(|slot| slot.level.as_mut());
+        let of_levels = levels.map(|level| &mut Arc::make_mut(level).definitions);
+        for definitions in self.definitions.iter_mut().chain(of_levels) {
+            // The old one is kept, so that its address stays its own.
+            let (_, new) = edited.entry(Arc::as_ptr(definitions)).or_insert_with(|| {
+                let mut copy = Definitions::clone(definitions);
+                edit(&mut copy);
+                (definitions.clone(), Arc::new(copy))
+            });
+            *definitions = new.clone();
+        }
+    }
+
     /// The level with this name or id.
     pub fn slot(&self, name: &str) -> Option<&LevelSlot> {
         self.slots.iter().find(|slot| slot.header.is_called(name))
+    }
+
+    /// As [`Project::slot`], where the error lists the levels that there are.
+    pub fn expect_slot(&self, name: &str) -> Result<&LevelSlot, String> {
+        self.slot(name).ok_or_else(|| {
+            let all =
+                Vec::from_iter(self.slots.iter().map(|slot| format!("`{}`", slot.header.name)));
+            format!("there is no level `{name}`; the levels are {}", all.join(", "))
+        })
     }
 }
 

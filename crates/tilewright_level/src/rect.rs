@@ -86,6 +86,13 @@ impl CellRect {
     }
 }
 
+/// The block of one cell, however far out it lies.
+impl From<IVec2> for CellRect {
+    fn from(cell: IVec2) -> Self {
+        Self { min: cell, max: cell.saturating_add(IVec2::ONE) }
+    }
+}
+
 /// A rectangle in a level's pixels.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct PixelRect {

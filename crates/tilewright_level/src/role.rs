@@ -22,7 +22,7 @@ impl Role {
 
     /// The name in lower case, with `_` between words.
     pub fn name(&self) -> &str {
-        self.marker().map_or(&self.name, |marker| marker.name())
+        self.exact_marker().map_or(&self.name, |marker| marker.name())
     }
 
     /// The name without what does not matter in it.
@@ -30,8 +30,14 @@ impl Role {
         &self.letters
     }
 
-    /// The role's meaning for enemies, if it is one of the eight path roles.
+    /// The role's meaning for enemies, if it is a built-in path role. Any name that starts with
+    /// `path_teleport` is a teleport, so that pairs can be told apart.
     pub fn marker(&self) -> Option<Marker> {
+        self.exact_marker().or(self.letters.starts_with("pathteleport").then_some(Marker::Teleport))
+    }
+
+    /// The built-in path role of just this name.
+    pub fn exact_marker(&self) -> Option<Marker> {
         let rest = self.letters.strip_prefix("path")?;
         Marker::ALL
             .into_iter()
@@ -43,8 +49,8 @@ impl Role {
         matches!(&*self.letters, "wall" | "walls" | "solid")
     }
 
-    /// Whether asking for this role finds a cell that has `other`. `path` finds all eight path
-    /// roles, and the three wall names find each other.
+    /// Whether asking for this role finds a cell that has `other`. `path` finds all built-in
+    /// path roles, and the three wall names find each other.
     pub fn covers(&self, other: &Role) -> bool {
         self == other
             || (self.is_wall() && other.is_wall())
@@ -96,7 +102,40 @@ impl fmt::Display for Role {
     }
 }
 
-/// The eight path roles, in the order of the marker tiles.
+/// What a role does to the way of an enemy. Any role that has one of these is a path role.
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct PathRole {
+    /// Multiplies the speed of the step onto the cell. Without it, the built-in factor stays.
+    pub speed: Option<f64>,
+    /// How many steps the cell counts as, when enemies choose the shortest way. Without it, one.
+    pub cost: Option<f64>,
+}
+
+impl PathRole {
+    /// The least and the greatest speed or cost, also of a cell with several roles.
+    pub const RANGE: [f64; 2] = [0.001, 1000.0];
+    /// How many roles a level can add.
+    pub const MOST: usize = 48;
+
+    /// A role that only changes the speed.
+    pub const fn speed(factor: f64) -> Self {
+        Self { speed: Some(factor), cost: None }
+    }
+
+    /// A role that only changes the cost.
+    pub const fn cost(steps: f64) -> Self {
+        Self { speed: None, cost: Some(steps) }
+    }
+
+    /// With what it leaves open taken from an earlier one.
+    #[must_use]
+    pub fn over(self, earlier: Self) -> Self {
+        Self { speed: self.speed.or(earlier.speed), cost: self.cost.or(earlier.cost) }
+    }
+}
+
+/// The built-in path roles. The first eight are in the order of the marker tiles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Marker {
     /// An enemy can walk here.
@@ -115,11 +154,13 @@ pub enum Marker {
     Fast,
     /// The step onto this cell runs at 0.5 times the speed.
     Slow,
+    /// On arrival, the enemy is at once on the other cell of the pair.
+    Teleport,
 }
 
 impl Marker {
-    /// Marker tiles 1 to 8.
-    pub const ALL: [Self; 8] = [
+    /// Marker tiles 1 to 8, and the teleport.
+    pub const ALL: [Self; 9] = [
         Self::Path,
         Self::Up,
         Self::Down,
@@ -128,6 +169,7 @@ impl Marker {
         Self::End,
         Self::Fast,
         Self::Slow,
+        Self::Teleport,
     ];
 
     /// The name of the role.
@@ -141,6 +183,7 @@ impl Marker {
             Self::End => "path_end",
             Self::Fast => "path_fast",
             Self::Slow => "path_slow",
+            Self::Teleport => "path_teleport",
         }
     }
 }
@@ -158,6 +201,8 @@ mod tests {
         }
         assert_eq!(Role::new("Deep-Water"), Role::new("deep water"));
         assert_eq!(Role::new("pathway").marker(), None);
+        let red = Role::new("Path-Teleport Red");
+        assert_eq!((red.marker(), red.name()), (Some(Marker::Teleport), "path_teleport_red"));
     }
 
     #[test]

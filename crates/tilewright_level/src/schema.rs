@@ -59,6 +59,8 @@ pub struct Field {
     pub targets: Targets,
     /// A reference may not point into another level.
     pub stays_in_level: bool,
+    /// LDtk draws its points as a closed ring.
+    pub is_ring: bool,
 }
 
 /// The type of a property.

@@ -83,7 +83,8 @@ fn play(arguments: Arguments) -> Result<AppExit, String> {
         }
     }
     app.add_plugins((TilewrightPlugin, camera::plugin, overlay::plugin))
-        .insert_resource(overlay::ShowPaths(arguments.paths));
+        .insert_resource(overlay::ShowPaths(arguments.paths))
+        .add_observer(play_waves_again);
 
     let level = app.world().resource::<AssetServer>().load(AssetPath::from_path_buf(file));
     let mut root = app.world_mut().spawn(LevelRoot(level));
@@ -91,6 +92,10 @@ fn play(arguments: Arguments) -> Result<AppExit, String> {
         root.insert(SelectLevel(name));
     }
     Ok(app.run())
+}
+
+fn play_waves_again(cleared: On<WavesCleared>, mut commands: Commands) {
+    commands.entity(cleared.entity).insert(Waves::default());
 }
 
 fn refuse_without_display() -> Result<(), String> {

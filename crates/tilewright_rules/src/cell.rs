@@ -93,10 +93,10 @@ impl<'a> Cell<'a> {
         roles_at(self.level, self.layer, self.position)
     }
 
-    /// Whether it has a role that this one [covers](Role::covers).
+    /// Whether it has a role that this one [covers](tilewright_level::Definitions::covers).
     pub fn has(self, role: impl Into<Role>) -> bool {
         let role = role.into();
-        self.roles().into_iter().any(|own| role.covers(own))
+        self.roles().into_iter().any(|own| self.level.definitions.covers(&role, own))
     }
 
     /// The next cell by column and row, or `None` at the edge of the map.

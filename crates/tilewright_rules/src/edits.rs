@@ -2,7 +2,7 @@
 
 use glam::IVec2;
 use serde::{Deserialize, Serialize};
-use tilewright_level::{CellSet, Cells, Definitions, Flip, Level, Tile, Tileset};
+use tilewright_level::{CellSet, Cells, Definitions, Flip, Grid, Level, Tile, Tileset};
 
 use crate::{
     automap::Placements,
@@ -18,6 +18,16 @@ pub struct Edits {
     tilesets: Vec<SavedTileset>,
     layers: Vec<SavedLayer>,
     pub(crate) placements: Placements,
+    #[serde(default)]
+    blocked: Vec<SavedBlocks>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct SavedBlocks {
+    key: String,
+    name: String,
+    /// In reading order.
+    cells: Vec<IVec2>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -74,7 +84,7 @@ fn own_tiles(cells: &Cells, cell: IVec2) -> impl Iterator<Item = Tile> {
 impl Edits {
     /// Whether it holds no edit. A cell that was painted back counts as edited.
     pub fn is_empty(&self) -> bool {
-        self.layers.is_empty() && self.placements.is_empty()
+        self.layers.is_empty() && self.placements.is_empty() && self.blocked.is_empty()
     }
 
     /// Takes the `edited` cells of each layer from `level`.
@@ -82,6 +92,7 @@ impl Edits {
         base: &Level,
         level: &Level,
         edited: &[CellSet],
+        blocked: &[Grid<bool>],
         placements: Placements,
     ) -> Self {
         let save =
@@ -109,7 +120,25 @@ impl Edits {
         let layers: Vec<_> = layers.collect();
         let tilesets =
             if layers.is_empty() { Vec::new() } else { SavedTileset::all_of(&level.definitions) };
-        Self { tilesets, layers, placements }
+        let blocked = level.layers.iter().zip(blocked).filter(|(_, blocked)| !blocked.is_empty());
+        let blocked = blocked.map(|(layer, blocked)| SavedBlocks {
+            key: layer.key.to_string(),
+            name: layer.name.clone(),
+            cells: blocked.within(blocked.extent()).into_iter().map(|(cell, _)| cell).collect(),
+        });
+        Self { tilesets, layers, placements, blocked: blocked.collect() }
+    }
+
+    /// The blocked cells, by a level's layers.
+    pub(crate) fn blocked(&self, level: &Level) -> Vec<Grid<bool>> {
+        let mut grids = vec![Grid::default(); level.layers.len()];
+        for saved in &self.blocked {
+            let Some(index) = self.find_layer(&saved.key, &saved.name, level) else { continue };
+            let area = level.layers[index].cells().map(|cells| cells.area).unwrap_or_default();
+            let inside = saved.cells.iter().filter(|&&cell| area.contains(cell));
+            inside.for_each(|&cell| grids[index].set(cell, true));
+        }
+        grids
     }
 
     /// Writes the cells that the level still has as they were, and whose new content it knows.
@@ -124,7 +153,9 @@ impl Edits {
             tile.filter(|_| definitions.tilesets[place].contains(id))
         };
         for saved in &self.layers {
-            let Some(index) = self.find_layer(saved, draft.level) else { continue };
+            let Some(index) = self.find_layer(&saved.key, &saved.name, draft.level) else {
+                continue;
+            };
             for SavedCell(x, y, (old_value, old_tiles), (value, new_tile)) in &saved.cells {
                 let Some(cells) = draft.level.layers[index].cells() else { break };
                 let legend =
@@ -149,13 +180,17 @@ impl Edits {
     }
 
     /// By its key, or else by its name, as for a layer that was deleted and made anew.
-    fn find_layer(&self, saved: &SavedLayer, level: &Level) -> Option<usize> {
+    fn find_layer(&self, key: &str, name: &str, level: &Level) -> Option<usize> {
         let keys = || level.layers.iter().map(|layer| layer.key.to_string());
-        keys().position(|key| key == saved.key).or_else(|| {
-            let unclaimed = |key: &String| self.layers.iter().all(|other| other.key != *key);
-            keys()
-                .zip(&level.layers)
-                .position(|(key, layer)| layer.name == saved.name && unclaimed(&key))
+        keys().position(|other| other == key).or_else(|| {
+            let claimed = || {
+                self.layers
+                    .iter()
+                    .map(|saved| &saved.key)
+                    .chain(self.blocked.iter().map(|saved| &saved.key))
+            };
+            let unclaimed = |key: &String| claimed().all(|other| other != key);
+            keys().zip(&level.layers).position(|(key, layer)| layer.name == name && unclaimed(&key))
         })
     }
 }

@@ -8,27 +8,31 @@ mod auto_layers;
 mod automap;
 mod cell;
 mod chance;
+mod crowd;
 mod draft;
 mod edits;
 mod live;
-mod markers;
+
 mod neighbours;
 mod paint;
 mod paths;
 mod roles;
-mod route;
+
 mod terrain;
 mod walker;
+mod waves;
 mod window;
 
 pub use auto_layers::with_fresh_auto_layers;
 pub use cell::{Cell, WhichLayer};
+pub use crowd::{Crowd, Member};
 pub use draft::MAX_AREA;
 pub use edits::Edits;
 pub use live::LiveLevel;
-pub use markers::Markers;
+
 pub use paint::{EditError, Paint, Stroke};
-pub use paths::{Paths, Place};
+pub use paths::{CutOff, Forks, Line, Markers, Paths, Patrol, Place, Start, Step};
 pub use roles::{cells_with_role, role_counts, roles_at};
-pub use route::Step;
-pub use walker::Walker;
+
+pub use walker::{Departure, WalkEvent, Walker};
+pub use waves::{Due, Schedule, Wave, WaveClock, WaveProgress};

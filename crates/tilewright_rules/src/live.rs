@@ -1,15 +1,17 @@
 use std::sync::Arc;
 
 use glam::IVec2;
-use tilewright_level::{AutotileRule, CellRect, CellSet, Layer, Level, Patch};
+use tilewright_level::{
+    AutotileRule, CellRect, CellSet, Cells, Grid, Layer, Level, Patch, PathRole, Role,
+};
 
 use crate::{
-    Cell, EditError, Edits, Paint, Paths, WhichLayer,
+    Cell, CutOff, EditError, Edits, Paint, Paths, Walker, WhichLayer,
     auto_layers::AutoLayers,
     automap::{AutoMapper, Placements},
     draft::{Draft, within_limit},
-    markers::MarkerGrids,
     neighbours::Neighbours,
+    paths::{RampLinks, markers::MarkerGrids},
     terrain::Brushes,
 };
 
@@ -36,8 +38,11 @@ pub struct LiveLevel {
     level: Level,
     /// By layer, the cells that the game has changed.
     edited: Vec<CellSet>,
+    /// By layer, the cells that enemies may not enter.
+    blocked: Vec<Grid<bool>>,
     placements: Placements,
     own_rules: Vec<AutotileRule>,
+    own_roles: Vec<(Role, PathRole)>,
     auto_layers: AutoLayers,
     derived: Derived,
 }
@@ -47,6 +52,7 @@ pub struct LiveLevel {
 struct Derived {
     markers: MarkerGrids,
     paths: Arc<Paths>,
+    links: RampLinks,
     neighbours: Neighbours,
     brushes: Brushes,
     /// Made on first use.
@@ -55,25 +61,28 @@ struct Derived {
 
 impl Derived {
     /// Also gives the level its pieces.
-    fn new(level: &mut Level, own_rules: &[AutotileRule]) -> Self {
+    fn new(level: &mut Level, own_rules: &[AutotileRule], blocked: &[Grid<bool>]) -> Self {
         let (markers, neighbours) = (MarkerGrids::new(level), Neighbours::new(level, own_rules));
-        let paths = Arc::new(Paths::of_markers(level, &markers));
-        neighbours.fill(level, &paths);
-        Self { markers, paths, neighbours, brushes: Brushes::default(), auto_mapper: None }
+        let paths = Arc::new(Paths::of_markers(level, &markers, blocked.to_vec()).0);
+        let links = RampLinks::new(&paths);
+        neighbours.fill(level, &links);
+        Self { markers, paths, links, neighbours, brushes: Brushes::default(), auto_mapper: None }
     }
 }
 
 impl LiveLevel {
     /// Runs a level's neighbour rules and finds its paths. What LDtk baked stays as it is.
     pub fn new(base: &Level) -> Self {
-        let mut level = base.clone();
+        let (mut level, blocked) = (base.clone(), vec![Grid::default(); base.layers.len()]);
         Self {
             base: base.clone(),
             edited: vec![CellSet::default(); level.layers.len()],
             placements: Placements::default(),
             own_rules: Vec::new(),
+            own_roles: Vec::new(),
             auto_layers: AutoLayers::new(&level),
-            derived: Derived::new(&mut level, &[]),
+            derived: Derived::new(&mut level, &[], &blocked),
+            blocked,
             level,
         }
     }
@@ -100,7 +109,7 @@ impl LiveLevel {
         cell: IVec2,
         paint: &Paint,
     ) -> Result<Patch, EditError> {
-        self.fill(layer, CellRect { min: cell, max: cell.saturating_add(IVec2::ONE) }, paint)
+        self.fill(layer, cell.into(), paint)
     }
 
     /// Paints the part of a block that lies in the map. An infinite map grows to hold it.
@@ -110,17 +119,7 @@ impl LiveLevel {
         area: CellRect,
         paint: &Paint,
     ) -> Result<Patch, EditError> {
-        let which = layer.into();
-        let found = which
-            .find(&self.level)
-            .and_then(|index| Some((index, self.level.layers[index].cells()?)));
-        let (index, cells) = found.ok_or_else(|| {
-            EditError::NoLayer(match which {
-                WhichLayer::Named(name) => format!("`{name}`"),
-                WhichLayer::At(index) => format!("at {index}"),
-            })
-        })?;
-        let area = within_limit(area.intersection(cells.area))?;
+        let (index, cells, area) = find(&self.level, layer.into(), area)?;
         let size = self.level.header.cells;
         let changed = match self.derived.brushes.paint(&self.level, index, area, paint)? {
             Some(tiles) => {
@@ -153,6 +152,7 @@ impl LiveLevel {
         let changed = draft.finish();
         restyled.into_iter().for_each(|index| patch.layer_mut(index).look = true);
         patch.layout = self.level.header.cells != size;
+        self.update_paths(!patch.layers.is_empty());
         Ok(self.finish_edit(changed, patch))
     }
 
@@ -162,14 +162,59 @@ impl LiveLevel {
         let definitions = &self.level.definitions;
         rules.iter().try_for_each(|rule| rule.verify(definitions)).map_err(EditError::BadRule)?;
         self.own_rules = rules;
-        move_pieces(&mut self.base.clone(), &mut self.level);
-        self.derived = Derived::new(&mut self.level, &self.own_rules);
-        Ok(Patch { definitions: true, ..Patch::default() })
+        Ok(self.derive_all())
     }
 
-    /// What the game has changed, to be saved.
+    /// Adds a path role from code, or changes one. It stays across reloads.
+    pub fn set_path_role(&mut self, name: &str, role: PathRole) -> Result<Patch, EditError> {
+        let definitions = Arc::make_mut(&mut self.level.definitions);
+        definitions.set_path_role(name.into(), role).map_err(EditError::BadRole)?;
+        let (name, known) = (Role::new(name), &mut self.own_roles);
+        let earlier = known.extract_if(.., |(other, _)| *other == name).next();
+        known.push((name, earlier.map_or(role, |(_, earlier)| role.over(earlier))));
+        Ok(self.derive_all())
+    }
+
+    /// Keeps enemies out of a cell or a block, as for a tower. Those under way find another way,
+    /// and one that is in there walks out. No tile changes.
+    pub fn block<'n>(
+        &mut self,
+        layer: impl Into<WhichLayer<'n>>,
+        area: impl Into<CellRect>,
+    ) -> Result<(), EditError> {
+        self.set_blocked(layer.into(), area.into(), true)
+    }
+
+    /// Undoes [`LiveLevel::block`].
+    pub fn unblock<'n>(
+        &mut self,
+        layer: impl Into<WhichLayer<'n>>,
+        area: impl Into<CellRect>,
+    ) -> Result<(), EditError> {
+        self.set_blocked(layer.into(), area.into(), false)
+    }
+
+    /// Who would lose their way to an end through [`LiveLevel::block`]: a start, or one of the
+    /// walkers. Those that have no way as it is do not count.
+    pub fn would_cut_off<'n, 'w>(
+        &self,
+        layer: impl Into<WhichLayer<'n>>,
+        area: impl Into<CellRect>,
+        walkers: impl IntoIterator<Item = &'w Walker>,
+    ) -> Result<Option<CutOff>, EditError> {
+        let (index, _, area) = find(&self.level, layer.into(), area.into())?;
+        Ok(self.paths().would_cut_off(index, area, walkers))
+    }
+
+    /// What the game has changed and blocked, to be saved.
     pub fn edits(&self) -> Edits {
-        Edits::between(&self.base, &self.level, &self.edited, self.placements.clone())
+        Edits::between(
+            &self.base,
+            &self.level,
+            &self.edited,
+            &self.blocked,
+            self.placements.clone(),
+        )
     }
 
     /// Makes these the level's only edits. `Edits::default()` undoes them all.
@@ -183,8 +228,40 @@ impl LiveLevel {
         self.rebuild(base.clone(), &self.edits())
     }
 
+    fn set_blocked(
+        &mut self,
+        layer: WhichLayer,
+        area: CellRect,
+        blocked: bool,
+    ) -> Result<(), EditError> {
+        let (index, _, area) = find(&self.level, layer, area)?;
+        let row = vec![blocked; area.size().x as usize];
+        (area.min.y..area.max.y)
+            .for_each(|y| self.blocked[index].set_row(area.min.with_y(y), &row));
+        self.update_paths(false);
+        Ok(())
+    }
+
+    /// Catches up with the blocked cells, and with the objects and properties if they may differ.
+    fn update_paths(&mut self, objects: bool) {
+        if let Some(paths) = self.paths().updated(objects.then_some(&self.level), &self.blocked) {
+            self.derived.paths = paths.into();
+        }
+    }
+
+    fn derive_all(&mut self) -> Patch {
+        move_pieces(&mut self.base.clone(), &mut self.level);
+        self.derived = Derived::new(&mut self.level, &self.own_rules, &self.blocked);
+        Patch { definitions: true, ..Patch::default() }
+    }
+
     fn rebuild(&mut self, base: Level, edits: &Edits) -> Patch {
         let mut level = base.clone();
+        for (name, role) in &self.own_roles {
+            // Only a file that has used up all roles since can refuse one.
+            _ = Arc::make_mut(&mut level.definitions).set_path_role(name.clone(), *role);
+        }
+        self.blocked = edits.blocked(&level);
         let mut draft = Draft::new(&mut level);
         edits.write(&mut draft);
         (self.base, self.edited) = (base, draft.finish());
@@ -195,7 +272,7 @@ impl LiveLevel {
         let mut patch = Patch::between(&self.level, &level);
         let mut old = std::mem::replace(&mut self.level, level);
         if patch.touches_everything() {
-            self.derived = Derived::new(&mut self.level, &self.own_rules);
+            self.derived = Derived::new(&mut self.level, &self.own_rules, &self.blocked);
             return patch;
         }
         let mut changed = vec![CellSet::default(); old.layers.len()];
@@ -211,7 +288,9 @@ impl LiveLevel {
         } else {
             move_pieces(&mut old, &mut self.level);
         }
-        self.follow(changed, patch)
+        let patch = self.follow(changed, patch);
+        self.update_paths(true);
+        patch
     }
 
     fn finish_edit(&mut self, mut changed: Vec<CellSet>, mut patch: Patch) -> Patch {
@@ -223,22 +302,39 @@ impl LiveLevel {
 
     /// Brings paths and pieces up to date with the cells whose roles may have changed.
     fn follow(&mut self, mut changed: Vec<CellSet>, mut patch: Patch) -> Patch {
-        let Derived { markers, paths, neighbours, .. } = &mut self.derived;
+        let Derived { markers, paths, links, neighbours, .. } = &mut self.derived;
         if markers.follow(&self.level, &changed) {
-            let old = std::mem::replace(paths, Paths::of_markers(&self.level, markers).into());
+            *paths = Paths::of_markers(&self.level, markers, self.blocked.clone()).0.into();
+            let old = std::mem::replace(links, RampLinks::new(paths));
             for (index, cells) in changed.iter_mut().enumerate() {
-                old.link_differences(paths, index)
+                old.differences(links, index)
                     .into_iter()
                     .for_each(|block| cells.insert_block(block));
             }
         }
         for (index, (layer, changed)) in self.level.layers.iter_mut().zip(&changed).enumerate() {
             if let Some(cells) = layer.cells_mut().filter(|_| !changed.is_empty()) {
-                add_cells(&mut patch, index, &neighbours.follow(index, cells, changed, paths));
+                add_cells(&mut patch, index, &neighbours.follow(index, cells, changed, links));
             }
         }
         patch
     }
+}
+
+/// A layer's place and cells, and the part of a block that lies in it.
+fn find<'a>(
+    level: &'a Level,
+    which: WhichLayer,
+    area: CellRect,
+) -> Result<(usize, &'a Cells, CellRect), EditError> {
+    let found = which.find(level).and_then(|index| Some((index, level.layers[index].cells()?)));
+    let (index, cells) = found.ok_or_else(|| {
+        EditError::NoLayer(match which {
+            WhichLayer::Named(name) => format!("`{name}`"),
+            WhichLayer::At(index) => format!("at {index}"),
+        })
+    })?;
+    Ok((index, cells, within_limit(area.intersection(cells.area))?))
 }
 
 fn add_cells(patch: &mut Patch, layer: usize, cells: &CellSet) {

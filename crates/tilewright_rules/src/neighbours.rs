@@ -10,8 +10,8 @@ use tilewright_level::{
 
 use self::cases::{Case, Plane, Speller};
 use crate::{
-    Paths,
     chance::{Weighted, mix},
+    paths::RampLinks,
     roles::RoleTable,
     window::{Term, Window, radius_of},
 };
@@ -62,7 +62,7 @@ impl Neighbours {
         // Backwards, so that the first rule's corners are drawn last.
         for (rule, index) in usable.rev() {
             let tileset = (index, &definitions.tilesets[index].value);
-            let mut speller = Speller { rule, tileset, planes: &mut planes };
+            let mut speller = Speller { rule, definitions, tileset, planes: &mut planes };
             let member = speller.member(IVec2::ZERO, true);
             let own_ply = if rule.over { Ply::Over } else { Ply::Main };
             let (ply, gate) = match rule.tiling {
@@ -87,7 +87,8 @@ impl Neighbours {
         }
         rules.reverse();
         let planes_of = RoleTable::new(definitions, |roles| {
-            let holds = |&plane: &usize| roles.iter().any(|role| planes[plane].holds(role));
+            let holds =
+                |&plane: &usize| roles.iter().any(|role| planes[plane].holds(role, definitions));
             (0..planes.len()).filter(holds).collect()
         });
         let radius =
@@ -107,7 +108,7 @@ impl Neighbours {
     }
 
     /// Picks all pieces of a level afresh.
-    pub(crate) fn fill(&self, level: &mut Level, paths: &Paths) {
+    pub(crate) fn fill(&self, level: &mut Level, links: &RampLinks) {
         let infinite = level.header.infinite;
         for (index, layer) in level.layers.iter_mut().enumerate().filter(|_| !self.is_idle()) {
             let Some(cells) = layer.cells_mut() else { continue };
@@ -122,7 +123,7 @@ impl Neighbours {
                     CellRect { min: outer.min.with_y(inner.max.y), ..outer },
                 ]));
             }
-            self.pick(index, cells, due, paths);
+            self.pick(index, cells, due, links);
         }
     }
 
@@ -132,10 +133,10 @@ impl Neighbours {
         layer: usize,
         cells: &mut Cells,
         changed: &CellSet,
-        paths: &Paths,
+        links: &RampLinks,
     ) -> CellSet {
         match self.rules_of(layer).next() {
-            Some(_) => self.pick(layer, cells, changed.grown(self.radius), paths),
+            Some(_) => self.pick(layer, cells, changed.grown(self.radius), links),
             None => CellSet::default(),
         }
     }
@@ -144,7 +145,7 @@ impl Neighbours {
         self.rules.iter().filter(move |rule| rule.applies[layer])
     }
 
-    fn pick(&self, layer: usize, cells: &mut Cells, due: CellSet, paths: &Paths) -> CellSet {
+    fn pick(&self, layer: usize, cells: &mut Cells, due: CellSet, links: &RampLinks) -> CellSet {
         let (rules, mut changed) = (Vec::from_iter(self.rules_of(layer)), CellSet::default());
         let corner_plies = rules.iter().filter_map(|rule| match rule.ply {
             Ply::Corners(ply, _) => Some(ply + 1),
@@ -155,7 +156,7 @@ impl Neighbours {
         let corners = CellRect { max: cells.area.max + 1, ..cells.area };
         let may_match_nothing = rules.iter().any(|rule| rule.sees_outside);
         for block in due.clipped(corners).blocks().filter(|_| !rules.is_empty()) {
-            let window = self.window(layer, cells, block, paths);
+            let window = self.window(layer, cells, block, links);
             let rules = if window.is_blank() && !may_match_nothing { &[] } else { &rules[..] };
             for y in block.min.y..block.max.y {
                 let mut row = RowWriter {
@@ -170,7 +171,7 @@ impl Neighbours {
         changed
     }
 
-    fn window(&self, layer: usize, cells: &Cells, block: CellRect, paths: &Paths) -> Window {
+    fn window(&self, layer: usize, cells: &Cells, block: CellRect, links: &RampLinks) -> Window {
         let mut window = Window::new(block, self.radius, self.planes.len(), cells.area);
         if let Some(values) = &cells.values {
             window.mark_grid(&values.grid, |value| self.planes_of.value(values.legend, value));
@@ -188,7 +189,7 @@ impl Neighbours {
             });
         }
         window.extend_edges();
-        for (cell, side) in paths.ramp_links(layer, block) {
+        for (cell, side) in links.within(layer, block) {
             for plane in
                 (0..self.planes.len()).filter(|&at| self.planes[at].across_ramps == Some(side))
             {

@@ -123,6 +123,8 @@ pub enum EditError {
     NoRuleMaps,
     /// A neighbour rule cannot be used, for this reason.
     BadRule(String),
+    /// A path role cannot be used, for this reason.
+    BadRole(String),
     /// The area has more cells than one call takes.
     TooLarge,
     /// LDtk's rules give more tiles than one call takes.
@@ -154,6 +156,7 @@ impl fmt::Display for EditError {
                 "the level has no AutoMapping rules; set `automap = true` in `tilewright.toml`"
             ),
             Self::BadRule(reason) => write!(out, "an autotile rule cannot be used: {reason}"),
+            Self::BadRole(reason) => write!(out, "{reason}"),
             Self::TooLarge => write!(out, "the area is past the limit of {MAX_AREA} cells"),
             Self::TooManyTiles => write!(out, "the rules' tiles are past the limit of {MAX_TILES}"),
         }

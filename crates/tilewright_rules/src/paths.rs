@@ -1,12 +1,45 @@
-use std::{collections::VecDeque, sync::OnceLock};
+//! Where enemies can go, and which way they take.
+
+pub(crate) mod authored;
+mod branches;
+mod detours;
+mod forks;
+mod graph;
+mod lines;
+pub(crate) mod markers;
+mod ramp_links;
+mod route;
+mod search;
+
+use std::sync::{
+    Arc, OnceLock,
+    atomic::{AtomicU64, Ordering},
+};
 
 use glam::{IVec2, Vec2};
-use tilewright_level::{CellRect, Direction, Geometry, Grid, Key, Level, Marker};
+use serde::{Deserialize, Serialize};
+use tilewright_level::{Diagnostic, Grid, Key, Level, Side};
 
-use crate::{Markers, Step, markers::MarkerGrids, route::RouteSteps};
+use self::{
+    authored::Authored,
+    branches::Branches,
+    graph::{Graph, Visit, flag},
+    markers::MarkerGrids,
+    route::Routes,
+    search::{Field, Measure},
+};
+pub use self::{
+    detours::CutOff,
+    forks::Forks,
+    lines::{Line, Patrol},
+    markers::Markers,
+    route::Step,
+};
+pub(crate) use self::{detours::Outlook, forks::Chooser, ramp_links::RampLinks};
+use crate::Schedule;
 
 /// A cell on a path layer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Place {
     /// The layer's place in [`Level::layers`].
     pub layer: usize,
@@ -21,295 +54,267 @@ impl Place {
     }
 }
 
-const UNREACHABLE: u32 = u32::MAX;
-
-/// A level's path cells, and how far each is from an end.
-#[derive(Debug, Default)]
-pub struct Paths {
-    /// As many as the level has layers.
-    layers: Vec<Option<PathLayer>>,
-    starts: Vec<Place>,
-    ends: Vec<Place>,
-    /// The fewest steps to an end, by node and by the direction of arrival. The direction matters
-    /// because an enemy never steps straight back.
-    steps_left: Vec<[u32; 4]>,
-    pub(crate) route_steps: OnceLock<RouteSteps>,
+/// Where a walker sets out.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Start {
+    /// A `path_start`, or any other path cell.
+    Cell(Place),
+    /// The first corner of the [`Line`] with this key.
+    Line(Key),
 }
 
+impl From<Place> for Start {
+    fn from(place: Place) -> Self {
+        Self::Cell(place)
+    }
+}
+
+impl From<&Line> for Start {
+    fn from(line: &Line) -> Self {
+        Self::Line(line.key.clone())
+    }
+}
+
+/// One version of a level's track, lines, waves and blocked cells. Ways are found on first use.
 #[derive(Debug)]
-struct PathLayer {
-    key: Key,
-    geometry: Geometry,
-    nodes: Grid<Node>,
-    below: Option<usize>,
-    above: Option<usize>,
-    /// For each cell, a bit for each side on which a ramp joins it to another layer.
-    links: Grid<u8>,
+pub struct Paths {
+    /// No two have the same, so a walker can tell when it has to find its way again.
+    pub(crate) version: u64,
+    /// The version in which the track last changed.
+    pub(crate) track_version: u64,
+    graph: Arc<Graph>,
+    authored: Arc<Authored>,
+    /// By the level's layers.
+    blocked: Vec<Grid<bool>>,
+    found: Found,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-struct Node {
-    markers: Markers,
-    index: u32,
+#[derive(Debug, Default)]
+struct Found {
+    flags: OnceLock<Vec<u8>>,
+    /// For the shortest way, the quickest, and all other rules.
+    fields: [OnceLock<Field>; 3],
+    from_starts: OnceLock<Vec<u32>>,
+    branches: OnceLock<Branches>,
+    routes: OnceLock<Routes>,
+}
+
+fn new_version() -> u64 {
+    static LAST: AtomicU64 = AtomicU64::new(0);
+    LAST.fetch_add(1, Ordering::Relaxed) + 1
 }
 
 impl Paths {
-    /// Finds a level's paths. A level that declares no `path_start` has none, so that a game can
-    /// use the word `path` for something else.
+    /// Finds a level's paths. A level that declares no `path_start` has no track, so that a game
+    /// can use the word `path` for something else.
     pub fn new(level: &Level) -> Self {
-        Self::of_markers(level, &MarkerGrids::new(level))
+        Self::of_markers(level, &MarkerGrids::new(level), Vec::new()).0
     }
 
-    /// As [`Paths::new`], unless the level has more than `most` path cells.
-    pub fn with_at_most(most: usize, level: &Level) -> Option<Self> {
+    /// As [`Paths::new`], with the faults of the level's waves, unless it has more than `most` path
+    /// cells.
+    pub fn checked(most: usize, level: &Level) -> Option<(Self, Vec<Diagnostic>)> {
         let markers = MarkerGrids::new(level);
-        let is_within = markers.layers.iter().flat_map(Grid::iter).nth(most).is_none();
-        is_within.then(|| Self::of_markers(level, &markers))
+        let cells = markers.layers.iter().flat_map(Grid::iter);
+        let is_within = cells.filter(|(_, markers)| !markers.is_empty()).nth(most).is_none();
+        is_within.then(|| Self::of_markers(level, &markers, Vec::new()))
     }
 
-    pub(crate) fn of_markers(level: &Level, markers: &MarkerGrids) -> Self {
-        let mut paths = Self::default();
-        let (mut below, mut count) = (None::<usize>, 0);
-        for (index, (layer, markers)) in level.layers.iter().zip(&markers.layers).enumerate() {
-            let nodes = markers.map(|bits| {
-                count += 1;
-                Node { markers: Markers(bits), index: count - 1 }
-            });
-            if nodes.is_empty() {
-                paths.layers.push(None);
-                continue;
-            }
-            if let Some(lower) = below.and_then(|below| paths.layers[below].as_mut()) {
-                lower.above = Some(index);
-            }
-            paths.layers.push(Some(PathLayer {
-                key: layer.key.clone(),
-                geometry: layer.geometry,
-                nodes,
-                below,
-                above: None,
-                links: Grid::default(),
-            }));
-            below = Some(index);
-        }
-        paths.starts = paths.marked(Marker::Start);
-        paths.ends = paths.marked(Marker::End);
-        paths.link_ramps();
-        paths.steps_left = paths.measure(count as usize);
-        paths
+    pub(crate) fn of_markers(
+        level: &Level,
+        markers: &MarkerGrids,
+        blocked: Vec<Grid<bool>>,
+    ) -> (Self, Vec<Diagnostic>) {
+        let (graph, version) = (Arc::new(Graph::new(level, markers)), new_version());
+        let (authored, faults) = Authored::read(level, &graph);
+        let (authored, found) = (Arc::new(authored), Found::default());
+        (Self { version, track_version: version, graph, authored, blocked, found }, faults)
     }
 
-    /// Whether the level has no paths.
+    /// The same track with other blocked cells, and with what a level now says about enemies.
+    /// Absent if that changes nothing.
+    pub(crate) fn updated(&self, level: Option<&Level>, blocked: &[Grid<bool>]) -> Option<Self> {
+        let authored = level.map(|level| Authored::read(level, &self.graph).0);
+        let authored = authored.filter(|authored| *authored != *self.authored);
+        (authored.is_some() || self.blocked != blocked).then(|| Self {
+            version: new_version(),
+            track_version: self.track_version,
+            graph: self.graph.clone(),
+            authored: authored.map_or_else(|| self.authored.clone(), Arc::new),
+            blocked: blocked.to_vec(),
+            found: Found::default(),
+        })
+    }
+
+    /// Whether the level has no path cells.
     pub fn is_empty(&self) -> bool {
-        self.steps_left.is_empty()
+        self.layers().next().is_none()
     }
 
     /// Where enemies appear, in reading order.
     pub fn starts(&self) -> &[Place] {
-        &self.starts
+        &self.graph.starts
     }
 
     /// Where enemies leave, in reading order.
     pub fn ends(&self) -> &[Place] {
-        &self.ends
+        &self.graph.ends
+    }
+
+    /// Every object that can be walked along, bottom layer first.
+    pub fn lines(&self) -> &[Line] {
+        &self.authored.lines
+    }
+
+    /// The lines that count as starts: those of the class `path`, and those with waves.
+    pub fn start_lines(&self) -> impl Iterator<Item = &Line> {
+        self.authored.line_starts.iter().map(|&line| &self.lines()[line])
+    }
+
+    /// The line of the object with this key.
+    pub fn line(&self, key: &Key) -> Option<&Line> {
+        self.lines().get(*self.authored.line_by_key.get(key)?)
+    }
+
+    /// The waves that the designer wrote.
+    pub fn waves(&self) -> &Schedule {
+        &self.authored.schedule
+    }
+
+    /// The rule for the enemies of a start: its own, or else the level's.
+    pub fn forks_at(&self, start: Place) -> Forks {
+        self.authored.forks_by_start.get(&start.cell).copied().unwrap_or(self.authored.forks)
     }
 
     /// The places of the path layers in [`Level::layers`], bottom first.
     pub fn layers(&self) -> impl Iterator<Item = usize> {
-        (0..self.layers.len()).filter(|&index| self.layers[index].is_some())
+        (0..self.graph.layers.len()).filter(|&index| self.graph.layer(index).is_some())
     }
 
     /// A path layer, and those next below and above it.
     pub fn layers_around(&self, layer: usize) -> impl Iterator<Item = usize> {
-        self.layer(layer)
-            .map_or([None; 3], |own| [Some(layer), own.below, own.above])
-            .into_iter()
-            .flatten()
+        let around = self.graph.layer(layer).map(|own| [Some(layer), own.below, own.above]);
+        around.into_iter().flatten().flatten()
     }
 
     /// Every path cell, in no particular order.
     pub fn places(&self) -> impl Iterator<Item = (Place, Markers)> {
-        let layers = self
-            .layers
-            .iter()
-            .enumerate()
-            .filter_map(|(index, layer)| Some((index, layer.as_ref()?)));
-        layers.flat_map(|(index, layer)| {
-            layer.nodes.iter().map(move |(cell, node)| (Place { layer: index, cell }, node.markers))
-        })
+        let nodes = 1..self.graph.len() as u32;
+        nodes.map(|node| (self.graph.place(node), self.graph.kind(node).markers))
     }
 
     /// The path roles of a cell.
     pub fn markers(&self, place: Place) -> Markers {
-        self.node(place).markers
+        self.graph.node(place).map(|node| self.graph.kind(node).markers).unwrap_or_default()
     }
 
-    /// The middle of a cell, in the level's pixels.
+    /// Whether the game has blocked a cell.
+    pub fn is_blocked(&self, place: Place) -> bool {
+        self.blocked.get(place.layer).is_some_and(|blocked| blocked.get(place.cell))
+    }
+
+    /// The middle of a cell of a path layer, in the level's pixels.
+    #[inline]
     pub fn center(&self, place: Place) -> Option<Vec2> {
-        Some(self.layer(place.layer)?.geometry.center(place.cell))
+        Some(self.graph.layer(place.layer)?.geometry.center(place.cell))
     }
 
     /// The layer that an enemy is on once it has arrived at a cell. A ramp on the top or bottom
     /// path layer may have none to go to.
     pub fn layer_after(&self, place: Place) -> Option<usize> {
-        let (layer, markers) = (self.layer(place.layer)?, self.markers(place));
-        match (markers.is_ramp(), markers.has(Marker::Up)) {
-            (false, _) => Some(place.layer),
-            (true, true) => layer.above,
-            (true, false) => layer.below,
-        }
+        self.graph.layer_after(self.graph.node(place)?)
     }
 
-    /// The steps that an enemy may take from a cell that it reached by going `arrival`, in the
-    /// order east, north, west, south. There are none from an end.
+    /// The other cell of a pair of teleports.
+    pub fn partner(&self, teleport: Place) -> Option<Place> {
+        Some(self.graph.place(self.graph.partner(self.graph.node(teleport)?)?))
+    }
+
+    /// Where an enemy can go from a cell, and with which [`Step::arrival`], in the order of the
+    /// sides. There is nowhere from an end.
     pub fn exits(
         &self,
         place: Place,
-        arrival: Option<Direction>,
-    ) -> impl Iterator<Item = (Direction, Place)> {
-        let markers = self.markers(place);
-        let layer =
-            self.layer_after(place).filter(|_| !markers.is_empty() && !markers.has(Marker::End));
-        let onward = Direction::ALL
-            .into_iter()
-            .filter(move |direction| Some(direction.opposite()) != arrival);
-        onward.filter_map(move |direction| {
-            let next = Place { layer: layer?, cell: place.cell + direction.step() };
-            (!self.markers(next).is_empty()).then_some((direction, next))
-        })
-    }
-
-    /// The default exit: fewest steps to an end, then east, north, west, south.
-    pub fn best_exit(
-        &self,
-        place: Place,
-        arrival: Option<Direction>,
-    ) -> Option<(Direction, Place)> {
-        let exits = self.exits(place, arrival).filter_map(|(direction, next)| {
-            Some((self.steps_left(next, direction)?, direction, next))
-        });
-        exits.min_by_key(|&(steps, ..)| steps).map(|(_, direction, next)| (direction, next))
-    }
-
-    /// The fewest steps to an end from a cell that was reached by going `arrival`.
-    pub fn steps_left(&self, place: Place, arrival: Direction) -> Option<u32> {
-        let node = Some(self.node(place)).filter(|node| !node.markers.is_empty())?;
-        Some(self.steps_left[node.index as usize][arrival as usize])
-            .filter(|&steps| steps != UNREACHABLE)
-    }
-
-    /// The steps of the default route from a cell to an end, if there is one.
-    pub fn steps_from(&self, start: Place) -> Option<u32> {
-        let onward = || {
-            self.best_exit(start, None)
-                .and_then(|(side, next)| Some(self.steps_left(next, side)? + 1))
-        };
-        if self.markers(start).has(Marker::End) { Some(0) } else { onward() }
+        arrival: Option<Side>,
+    ) -> impl Iterator<Item = (Option<Side>, Place)> {
+        let visit = self.visit_of(&Step { place, arrival, ..Step::default() });
+        let visit = visit.filter(|visit| !self.graph.is_end(visit.node));
+        let moves = visit.into_iter().flat_map(|visit| self.graph.moves(visit));
+        let open = moves.filter(|next| self.flags()[next.node as usize] & flag::BLOCKED == 0);
+        open.map(|next| (next.arrival, self.graph.place(next.node)))
     }
 
     /// Whether an enemy that appears on a cell gets to an end.
     pub fn reaches_end(&self, place: Place) -> bool {
-        self.markers(place).has(Marker::End) || self.best_exit(place, None).is_some()
-    }
-
-    /// The default route from a cell to an end, both included. It is empty if there is no way.
-    pub fn route(&self, start: Place) -> impl Iterator<Item = Step> {
-        std::iter::successors(self.reaches_end(start).then(|| Step::first(self, start)), |step| {
-            step.next(self)
-        })
-    }
-
-    /// The cells of a block that a ramp joins to a neighbour on another layer, each with the side.
-    pub(crate) fn ramp_links(
-        &self,
-        layer: usize,
-        block: CellRect,
-    ) -> impl Iterator<Item = (IVec2, Direction)> {
-        let links = self.layer(layer).map(|layer| layer.links.within(block)).unwrap_or_default();
-        links.into_iter().flat_map(|(cell, sides)| {
-            let sides =
-                Direction::ALL.into_iter().filter(move |&side| sides >> side as u8 & 1 == 1);
-            sides.map(move |side| (cell, side))
-        })
-    }
-
-    /// Blocks that hold the cells of a layer whose ramp links differ.
-    pub(crate) fn link_differences(&self, other: &Self, layer: usize) -> Vec<CellRect> {
-        let none = Grid::default();
-        let [ours, theirs] =
-            [self, other].map(|paths| paths.layer(layer).map_or(&none, |layer| &layer.links));
-        ours.differences(theirs)
-    }
-
-    fn link_ramps(&mut self) {
-        let ramps = self.places().filter(|(_, markers)| markers.is_ramp());
-        let ends: Vec<_> = ramps
-            .flat_map(|(ramp, _)| self.exits(ramp, None).map(move |exit| (ramp, exit)))
-            .flat_map(|(ramp, (side, landing))| [(ramp, side), (landing, side.opposite())])
-            .collect();
-        for (Place { layer, cell }, side) in ends {
-            if let Some(PathLayer { links, .. }) = &mut self.layers[layer] {
-                links.set(cell, links.get(cell) | 1 << side as u8);
-            }
-        }
+        let has_way =
+            |node| self.field(Forks::Shortest).reach.has_way(&self.graph, Visit::appearing(node));
+        self.graph.node(place).is_some_and(has_way)
     }
 
     pub(crate) fn key_of(&self, layer: usize) -> Option<&Key> {
-        Some(&self.layer(layer)?.key)
+        Some(&self.graph.layer(layer)?.key)
     }
 
-    fn layer(&self, index: usize) -> Option<&PathLayer> {
-        self.layers.get(index)?.as_ref()
+    pub(crate) fn layer_with(&self, key: &Key) -> Option<usize> {
+        self.layers().find(|&layer| self.key_of(layer) == Some(key))
     }
 
-    fn node(&self, place: Place) -> Node {
-        self.layer(place.layer).map(|layer| layer.nodes.get(place.cell)).unwrap_or_default()
+    pub(crate) fn sides(&self) -> u8 {
+        self.graph.sides
     }
 
-    fn marked(&self, marker: Marker) -> Vec<Place> {
-        let mut places: Vec<_> = self
-            .places()
-            .filter(|(_, markers)| markers.has(marker))
-            .map(|(place, _)| place)
-            .collect();
-        places.sort_unstable_by_key(|place| place.reading_order());
-        places
+    /// That of a start's first enemy.
+    pub(crate) fn chooser_at(&self, start: Place) -> Chooser {
+        let salt = u64::from(start.cell.x as u32) << 32 | u64::from(start.cell.y as u32);
+        Chooser { forks: self.forks_at(start), number: 0, salt }
     }
 
-    /// The cells from which a step in `direction` arrives at `place`.
-    fn entries(&self, place: Place, direction: Direction) -> impl Iterator<Item = (Place, Node)> {
-        self.layers_around(place.layer).filter_map(move |layer| {
-            let from = Place { layer, cell: place.cell - direction.step() };
-            let node = self.node(from);
-            let leads_here = if node.markers.is_ramp() {
-                self.layer_after(from) == Some(place.layer)
-            } else {
-                layer == place.layer
-            };
-            (leads_here && !node.markers.is_empty() && !node.markers.has(Marker::End))
-                .then_some((from, node))
+    /// The rules that a start's enemies follow, as far as the level says.
+    fn forks_from(&self, start: Place) -> Vec<Forks> {
+        let mut all = vec![self.forks_at(start)];
+        for forks in self.waves().of(&start.into()).iter().filter_map(|wave| wave.forks) {
+            all.extend((!all.contains(&forks)).then_some(forks));
+        }
+        // Any seed takes the branches that alternating does.
+        all.into_iter()
+            .map(|forks| if forks.spreads() { Forks::Alternate } else { forks })
+            .collect()
+    }
+
+    /// The graph's, with the blocked nodes marked.
+    fn flags(&self) -> &[u8] {
+        self.found.flags.get_or_init(|| {
+            let mut flags = self.graph.flags.clone();
+            for (layer, blocked) in self.blocked.iter().enumerate() {
+                let nodes =
+                    blocked.iter().filter_map(|(cell, _)| self.graph.node(Place { layer, cell }));
+                nodes.for_each(|node| flags[node as usize] |= flag::BLOCKED);
+            }
+            flags
         })
     }
 
-    /// Searches breadth first, backwards from the ends.
-    fn measure(&self, nodes: usize) -> Vec<[u32; 4]> {
-        let mut steps_left = vec![[UNREACHABLE; 4]; nodes];
-        let mut queue = VecDeque::new();
-        for &end in &self.ends {
-            steps_left[self.node(end).index as usize] = [0; 4];
-            queue.extend(Direction::ALL.map(|arrival| (end, arrival, 0)));
-        }
-        while let Some((place, direction, steps)) = queue.pop_front() {
-            for (from, node) in self.entries(place, direction) {
-                for arrival in Direction::ALL {
-                    let known = &mut steps_left[node.index as usize][arrival as usize];
-                    if *known == UNREACHABLE && arrival != direction.opposite() {
-                        *known = steps + 1;
-                        queue.push_back((from, arrival, steps + 1));
-                    }
-                }
-            }
-        }
-        steps_left
+    #[inline]
+    fn field(&self, forks: Forks) -> &Field {
+        let (index, measure, for_strays) = match forks {
+            Forks::Quickest => (1, Measure::Time, false),
+            _ if forks == Forks::Shortest || !self.graph.is_two_way() => (0, Measure::Cost, false),
+            _ => (2, Measure::Cost, true),
+        };
+        self.found.fields[index].get_or_init(|| {
+            let ends = self.graph.nodes_of(self.ends());
+            Field::new(&self.graph, self.flags().to_vec(), &ends, measure, for_strays, None)
+        })
+    }
+
+    fn steps_from_starts(&self) -> &[u32] {
+        let find = || branches::steps_from_starts(&self.graph, self.field(Forks::Shortest));
+        self.found.from_starts.get_or_init(find)
+    }
+
+    fn branches(&self) -> &Branches {
+        let find =
+            || Branches::new(&self.graph, self.field(Forks::First), self.steps_from_starts());
+        self.found.branches.get_or_init(find)
     }
 }

@@ -1,4 +1,4 @@
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, ops::BitOr};
 
 use glam::IVec2;
 use rustc_hash::FxHashMap;
@@ -21,9 +21,11 @@ pub fn roles_at<'a>(level: &'a Level, layer: &Layer, cell: IVec2) -> Vec<&'a Rol
     roles
 }
 
-/// A layer's cells with a role that `role` [covers](Role::covers), in reading order.
+/// A layer's cells with a role that `role` [covers](Definitions::covers), in reading order.
 pub fn cells_with_role(level: &Level, layer: &Layer, role: &Role) -> Vec<IVec2> {
-    let filter = RoleFilter::of_bits(&level.definitions, |other| role.covers(other).into());
+    let filter = RoleFilter::of_bits(&level.definitions, |other| {
+        level.definitions.covers(role, other).into()
+    });
     let mut found: Vec<_> = filter.grid(layer).iter().map(|(cell, _)| cell).collect();
     found.sort_unstable_by_key(|cell| (cell.y, cell.x));
     found
@@ -111,19 +113,22 @@ impl<T: Default + PartialEq> RoleTable<T> {
 /// Answers up to eight questions about a cell's roles, one in each bit.
 pub(crate) type RoleFilter = RoleTable<u8>;
 
-impl RoleFilter {
-    pub(crate) fn of_bits(definitions: &Definitions, bits_of: impl Fn(&Role) -> u8) -> Self {
-        Self::new(definitions, |roles| roles.iter().fold(0, |bits, role| bits | bits_of(role)))
+impl<T: Copy + Default + PartialEq + BitOr<Output = T>> RoleTable<T> {
+    pub(crate) fn of_bits(definitions: &Definitions, bits_of: impl Fn(&Role) -> T) -> Self {
+        Self::new(definitions, |roles| {
+            roles.iter().fold(T::default(), |bits, role| bits | bits_of(role))
+        })
     }
 
-    pub(crate) fn at(&self, cells: &Cells, cell: IVec2) -> u8 {
+    pub(crate) fn at(&self, cells: &Cells, cell: IVec2) -> T {
         let values = cells.values.as_ref();
-        let of_value = values.map_or(0, |values| *self.value(values.legend, values.grid.get(cell)));
-        cells.tiles_at(cell).fold(of_value, |bits, tile| bits | self.tile(tile))
+        let of_value =
+            values.map_or(T::default(), |values| *self.value(values.legend, values.grid.get(cell)));
+        cells.tiles_at(cell).fold(of_value, |bits, tile| bits | *self.tile(tile))
     }
 
     /// The bits of a whole layer. It costs nothing where no tile or value could have any.
-    pub(crate) fn grid(&self, layer: &Layer) -> Grid<u8> {
+    pub(crate) fn grid(&self, layer: &Layer) -> Grid<T> {
         let Some(cells) = layer.cells() else { return Grid::default() };
         let mut grid = Grid::default();
         if let Some(values) = &cells.values
@@ -132,12 +137,15 @@ impl RoleFilter {
             grid = values.grid.map(|value| *self.value(values.legend, value));
         }
         if self.has_tiles() {
-            let mut of_tiles = cells.tiles.map(|tile| tile.map_or(0, |tile| *self.tile(tile)));
+            let mut of_tiles =
+                cells.tiles.map(|tile| tile.map_or(T::default(), |tile| *self.tile(tile)));
             if grid.is_empty() {
                 std::mem::swap(&mut grid, &mut of_tiles);
             }
             let loose = cells.loose.iter().map(|loose| (loose.cell, *self.tile(loose.tile)));
-            for (cell, bits) in of_tiles.iter().chain(loose).filter(|&(_, bits)| bits != 0) {
+            for (cell, bits) in
+                of_tiles.iter().chain(loose).filter(|&(_, bits)| bits != T::default())
+            {
                 grid.set(cell, grid.get(cell) | bits);
             }
         }

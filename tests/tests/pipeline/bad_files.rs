@@ -126,7 +126,8 @@ fn extreme_numbers_never_panic() {
     const NUMBERS: [&str; 9] =
         ["0", "-1", "1", "65535", "2147483647", "-2147483648", "4294967295", "1e30", "0.5"];
     let mut random = fastrand::Rng::with_seed(11);
-    let entries = fs::read_dir(example_levels()).unwrap().flatten();
+    let entries =
+        fs::read_dir(example_levels()).unwrap().flatten().filter(|entry| entry.path().is_file());
     let files = entries.fold(Memory::default(), |files, entry| {
         files.with(entry.file_name(), fs::read(entry.path()).unwrap())
     });

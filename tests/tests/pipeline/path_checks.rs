@@ -11,6 +11,13 @@ fn faults(layers: &[&str]) -> Vec<String> {
 }
 
 #[test]
+fn a_bridge_on_one_branch_of_a_fork_is_no_spur() {
+    let read =
+        check(files_of(&sketch_tmx(&["SU..++ +....+ ++++++ .....E", "..+D.."])), "level.tmx");
+    assert_eq!(read.diagnostics, []);
+}
+
+#[test]
 fn each_fault_gives_one_diagnostic_at_its_cell() {
     let cases: [(&str, &[&str], &str); 16] = [
         (

@@ -1,8 +1,8 @@
-use std::collections::{HashSet, VecDeque};
+use tilewright_level::PathRole;
+use tilewright_rules::{LiveLevel, Paths};
+use tilewright_tests::{check, files_of, first_level, sketch, sketch_tmx, sketch_with};
 
-use tilewright_level::IVec2;
-use tilewright_rules::Paths;
-use tilewright_tests::{check, files_of, first_level, sketch, sketch_tmx};
+use crate::plain_track::OWN_ROLES;
 
 /// Each step as `x,y@layer`.
 fn route(layers: &[&str]) -> String {
@@ -77,60 +77,70 @@ fn no_paths_unless_a_start_is_declared() {
     assert_eq!(read.diagnostics, []);
 }
 
+#[test]
+fn own_roles_are_path_and_change_speed_and_cost() {
+    let ends = |config: &str, track| {
+        let paths = Paths::new(&sketch_with(&[track], &format!("{OWN_ROLES}{config}")));
+        paths.route(paths.starts()[0]).last().map(|end| (end.distance, end.time))
+    };
+    assert_eq!(ends("", "ScE"), Some((2.0, 5.0)));
+    assert_eq!(ends("", "SccE ++++"), Some((5.0, 5.0)), "two cells of mud count as six");
+    assert_eq!(
+        ends("[roles.Path-Fast]\nspeed = 4\n[roles.path_slow]\ncost = 9", "SFLE"),
+        Some((3.0, 3.25))
+    );
+
+    let mut level = LiveLevel::new(&sketch_with(&["S#E"], ""));
+    assert!(level.set_path_role("wall", PathRole::speed(0.0)).is_err());
+    level.set_path_role("wall", PathRole::speed(0.5)).unwrap();
+    level.reload(&sketch_with(&["S##E"], ""));
+    assert_eq!(level.paths().route_steps().last().unwrap().time, 5.0);
+}
+
+#[test]
+fn teleports_pair_up_by_role_or_else_by_tile_and_take_no_time() {
+    let times = |config: &str, track| {
+        let paths = Paths::new(&sketch_with(&[track], config));
+        Vec::from_iter(
+            paths.route(paths.starts()[0]).map(|step| (step.place.cell.x, step.time as u32)),
+        )
+    };
+    let two_pairs = [(0, 0), (1, 1), (6, 1), (7, 2), (8, 3), (3, 3), (4, 4)];
+    assert_eq!(times(OWN_ROLES, "Sa.bE.a+b"), two_pairs);
+    assert_eq!(times(OWN_ROLES, "Sa.bE"), [(0, 0), (1, 1), (3, 1), (4, 2)]);
+    let named =
+        "[tilesets.sheet]\nroles = { path_teleport_red = [9, 11], path_teleport_blue = [10] }";
+    assert_eq!(times(named, "Sa.bE.c+b"), two_pairs);
+    assert_eq!(times(OWN_ROLES, "SaaaE").len(), 5, "three are no pair");
+}
+
+#[test]
+fn shifted_and_isometric_levels_use_their_own_neighbours() {
+    let cells = |orientation: &str, layers: &[&str]| {
+        let tmx = sketch_tmx(layers).replace(r#"orientation="orthogonal""#, orientation);
+        let paths = Paths::new(&first_level(&check(files_of(&tmx), "level.tmx")));
+        Vec::from_iter(paths.route(paths.starts()[0]).map(|step| step.place.cell.to_array()))
+    };
+    let shifted = |kind, axis| {
+        format!(r#"orientation="{kind}" hexsidelength="8" staggeraxis="{axis}" staggerindex="odd""#)
+    };
+    let field = ["S++ +++ ++E"];
+    assert_eq!(cells(&shifted("hexagonal", "y"), &field), [[0, 0], [1, 0], [1, 1], [2, 2]]);
+    assert_eq!(cells(&shifted("hexagonal", "x"), &field), [[0, 0], [1, 0], [2, 1], [2, 2]]);
+    assert_eq!(cells(&shifted("staggered", "y"), &field), [[0, 0], [0, 1], [1, 2], [1, 1], [2, 2]]);
+    assert!(
+        cells(&shifted("staggered", "y"), &["S+E"]).is_empty(),
+        "diamonds of a row share no side"
+    );
+    assert_eq!(
+        cells(&shifted("hexagonal", "y"), &["S. U. ..", ".. .. .E"]),
+        [[0, 0], [0, 1], [1, 2]]
+    );
+    assert_eq!(cells(r#"orientation="isometric""#, &field).len(), 5);
+}
+
 pub fn random_layers(random: &mut fastrand::Rng, side: usize, tiles: &[u8]) -> Vec<String> {
     let mut row =
         || (0..side).map(|_| char::from(tiles[random.usize(..tiles.len())])).collect::<String>();
     (0..3).map(|_| (0..side).map(|_| row()).collect::<Vec<_>>().join(" ")).collect()
-}
-
-/// The contract, word for word: breadth first from the start, trying east, north, west, south.
-fn plain_search(layers: &[Vec<&str>], start: (usize, IVec2)) -> Vec<(usize, IVec2)> {
-    let at = |layer: usize, cell: IVec2| {
-        layers[layer]
-            .get(cell.y as usize)
-            .and_then(|row| row.chars().nth(cell.x as usize))
-            .unwrap_or('.')
-    };
-    let used: Vec<_> = (0..layers.len())
-        .filter(|&layer| layers[layer].iter().any(|row| row.contains(|c| c != '.')))
-        .collect();
-    let (mut queue, mut seen) = (VecDeque::from([vec![start]]), HashSet::new());
-    while let Some(way) = queue.pop_front() {
-        let (layer, cell) = way[way.len() - 1];
-        let layer = match at(layer, cell) {
-            'E' => return way,
-            'U' => used.iter().copied().find(|&other| other > layer),
-            'D' => used.iter().copied().rfind(|&other| other < layer),
-            _ => Some(layer),
-        };
-        let Some(layer) = layer else { continue };
-        for next in [IVec2::X, IVec2::NEG_Y, IVec2::NEG_X, IVec2::Y].map(|step| cell + step) {
-            let back = way.len() > 1 && way[way.len() - 2].1 == next;
-            if !back && at(layer, next) != '.' && seen.insert((layer, next, cell)) {
-                queue.push_back([way.as_slice(), &[(layer, next)]].concat());
-            }
-        }
-    }
-    Vec::new()
-}
-
-#[test]
-fn random_tracks_agree_with_a_plain_search() {
-    let (mut random, mut long_routes) = (fastrand::Rng::with_seed(7), 0);
-    for _ in 0..150 {
-        let layers = random_layers(
-            &mut random,
-            7,
-            b"..................++++++++++++++++++++++++UUUDDDHFLSSE",
-        );
-        let paths = Paths::new(&sketch(&layers.iter().map(String::as_str).collect::<Vec<_>>()));
-        let rows: Vec<Vec<_>> = layers.iter().map(|layer| layer.split(' ').collect()).collect();
-        for &start in paths.starts() {
-            let found: Vec<_> =
-                paths.route(start).map(|step| (step.place.layer, step.place.cell)).collect();
-            assert_eq!(found, plain_search(&rows, (start.layer, start.cell)), "{layers:#?}");
-            long_routes += usize::from(found.len() > 8);
-        }
-    }
-    assert!(long_routes > 50, "the random tracks are too easy: {long_routes}");
 }

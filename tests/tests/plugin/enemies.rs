@@ -13,7 +13,8 @@ fn one_enemy(layers: &[&str]) -> (Game, Entity) {
     let spawner =
         EnemySpawner { interval: Some(Duration::from_secs(1000)), speed: 1.0, look: None };
     game.app.world_mut().entity_mut(game.root).insert(spawner);
-    game.play(50, HUNDREDTH);
+    // Frames lag a tick behind.
+    game.play(51, HUNDREDTH);
     let enemy = game.all::<Enemy>().pop_first().unwrap();
     (game, enemy)
 }
@@ -71,6 +72,7 @@ fn the_frame_rate_changes_nothing() {
     let places = |frames, each| {
         let mut game = Game::of(&sketch_tmx(&["S+F+L+++++++++++E"]));
         game.play(frames, each);
+        game.play(1, HUNDREDTH);
         let mut places: Vec<_> = game
             .all::<Enemy>()
             .iter()

@@ -10,6 +10,8 @@ use bevy_tilewright::prelude::*;
 use tempfile::TempDir;
 use tilewright_tests::sheet_png;
 
+pub const TICK: Duration = Duration::from_millis(10);
+
 /// An app on a folder of its own, with Bevy's real file watcher. Its time only passes in `play`.
 pub struct Game {
     pub app: App,
@@ -38,6 +40,14 @@ impl Game {
 
     /// The camera sees the level's top left 640×360 pixels.
     pub fn loading(folder: TempDir, file: &'static str) -> Self {
+        Self::loading_with(folder, file, |_| {})
+    }
+
+    pub fn loading_with(
+        folder: TempDir,
+        file: &'static str,
+        set_up: impl FnOnce(&mut App),
+    ) -> Self {
         let file_path = folder.path().canonicalize().unwrap().to_str().unwrap().to_owned();
         let mut app = App::new();
         app.add_plugins((
@@ -47,8 +57,10 @@ impl Game {
             TilewrightPlugin,
         ))
         .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::ZERO))
+        .insert_resource(Time::<Fixed>::from_duration(TICK))
         .init_resource::<Reloads>()
         .add_observer(|_: On<LevelReloaded>, mut reloads: ResMut<Reloads>| reloads.0 += 1);
+        set_up(&mut app);
         let level = app.world().resource::<AssetServer>().load(file);
         let root = app.world_mut().spawn(LevelRoot(level)).id();
         let view = OrthographicProjection {

@@ -8,3 +8,5 @@ mod levels;
 mod pictures;
 mod screen;
 mod view;
+mod walkers;
+mod waves;

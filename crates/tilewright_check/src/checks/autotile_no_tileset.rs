@@ -9,7 +9,9 @@ pub(super) fn check(level: &Level) -> impl Iterator<Item = Diagnostic> {
     let (usable, idle): (Vec<_>, Vec<_>) =
         rules.partition(|rule| definitions.tileset_named(&rule.tileset).is_some());
     idle.into_iter()
-        .filter(move |rule| !usable.iter().any(|other| other.role.covers(&rule.role)))
+        .filter(move |rule| {
+            !usable.iter().any(|other| level.definitions.covers(&other.role, &rule.role))
+        })
         .filter_map(|rule| {
             let (layer, cell) =
                 level.layers.iter().filter(|layer| rule.applies_to(layer)).find_map(|layer| {

@@ -17,7 +17,9 @@ pub(super) fn check(definitions: &Definitions, policy: &Policy) -> Vec<Diagnosti
     }
     let built_in =
         Marker::ALL.map(Marker::name).into_iter().chain(["wall", "walls", "solid"]).map(Role::new);
-    let known: Vec<_> = built_in.chain(policy.roles().iter().cloned()).collect();
+    let known: Vec<_> = built_in
+        .chain(policy.roles().iter().chain(definitions.path_roles.keys()).cloned())
+        .collect();
     let is_declared = |role: &Role| {
         declared.keys().any(|other| role == *other || (role.is_wall() && other.is_wall()))
     };
@@ -27,7 +29,9 @@ pub(super) fn check(definitions: &Definitions, policy: &Policy) -> Vec<Diagnosti
     };
 
     let mut faults = Vec::new();
-    for (role, source) in declared.iter().filter(|(role, _)| !known.contains(role)) {
+    for (role, source) in
+        declared.iter().filter(|(role, _)| !known.contains(role) && role.marker().is_none())
+    {
         // Beside a `path_fast`, a `path_east` is a name of its own.
         let meant = known.iter().find(|meant| is_slip(role, meant)).or_else(|| {
             let unused =

@@ -1,5 +1,5 @@
 use glam::IVec2;
-use tilewright_level::{CellRect, Code, Diagnostic, Direction};
+use tilewright_level::{CellRect, Code, Diagnostic};
 use tilewright_rules::Place;
 
 use super::{Track, path_dead_ramp, track::Walk};
@@ -57,10 +57,8 @@ fn gap_doubt(track: Track, from: Place, to: Place) -> i32 {
 impl Suspect {
     fn new(track: Track, walk: &Walk, place: Place, dead_end: bool) -> Self {
         let is_path = |place| !track.paths.markers(place).is_empty();
-        let at_edge = dead_end
-            || !Direction::ALL
-                .iter()
-                .all(|side| is_path(Place { cell: place.cell + side.step(), ..place }));
+        let mut around = track.level.layers[place.layer].geometry.neighbours(place.cell);
+        let at_edge = dead_end || !around.all(|cell| is_path(Place { cell, ..place }));
         let near = CellRect::of_cell(place.cell).grown(if at_edge { GAP_SEARCH } else { 0 });
         let cells =
             near.cells().filter(|&cell| (cell - place.cell).abs().element_sum() <= GAP_SEARCH);
@@ -95,11 +93,10 @@ impl Suspect {
                 ),
             ),
             Some(beyond) => {
-                let between = Direction::ALL.map(|side| self.place.cell + side.step());
-                let help = match between
-                    .into_iter()
-                    .find(|&cell| (cell - beyond.cell).abs().element_sum() == 1)
-                {
+                let geometry = track.level.layers[beyond.layer].geometry;
+                let joins =
+                    |&cell: &IVec2| geometry.neighbours(cell).any(|next| next == beyond.cell);
+                let help = match geometry.neighbours(self.place.cell).find(joins) {
                     Some(gap) => format!("paint a path cell at {}", pair(gap)),
                     None => format!("join it to the path at {}", pair(beyond.cell)),
                 };

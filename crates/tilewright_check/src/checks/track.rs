@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use tilewright_level::{Code, Diagnostic, Direction, Grid, Level, Location, Marker};
+use tilewright_level::{Code, Diagnostic, Grid, Level, Location, Marker, Side};
 use tilewright_rules::{Paths, Place};
 
 #[derive(Clone, Copy)]
@@ -13,7 +13,7 @@ pub(super) struct Track<'a> {
 
 /// Everywhere that enemies could go, by any choice at any fork.
 pub(super) struct Walk {
-    /// For each layer, a bit for each direction of arrival.
+    /// For each layer, a bit for each way of arriving.
     arrivals: Vec<Grid<u8>>,
     /// Cells other than ends with no way on, nearest to their start first.
     pub dead_ends: Vec<Place>,
@@ -27,7 +27,9 @@ pub(super) struct Reach {
     pub merged: bool,
 }
 
-const APPEARED: u8 = 1 << 4;
+const APPEARED: u8 = 1 << 6;
+/// Some way of arriving has a way on.
+const PASSED: u8 = 1 << 7;
 
 impl Walk {
     pub(super) fn new(track: Track) -> Self {
@@ -39,8 +41,7 @@ impl Walk {
     }
 
     pub(super) fn add_start(&mut self, paths: &Paths, start: Place) -> Reach {
-        let bit =
-            |arrival: Option<Direction>| arrival.map_or(APPEARED, |direction| 1 << direction as u8);
+        let bit = |arrival: Option<Side>| arrival.map_or(APPEARED, |side| 1 << side.0);
         let mut own = rustc_hash::FxHashMap::<usize, Grid<u8>>::default();
         let mut reach = Reach { places: Vec::new(), merged: false };
         let mut queue = VecDeque::from([(start, None)]);
@@ -54,9 +55,10 @@ impl Walk {
             own.set(place.cell, own.get(place.cell) | bit(arrival));
             reach.places.push(place);
             let queued = queue.len();
-            queue.extend(
-                paths.exits(place, arrival).map(|(direction, next)| (next, Some(direction))),
-            );
+            queue.extend(paths.exits(place, arrival).map(|(arrival, next)| (next, arrival)));
+            if queue.len() > queued {
+                all.set(place.cell, all.get(place.cell) | PASSED);
+            }
             // Another start at the far end of a branch is no dead end: its enemies come from there.
             let markers = paths.markers(place);
             if queue.len() == queued
@@ -76,6 +78,9 @@ impl Track<'_> {
         for &start in self.paths.starts() {
             walk.add_start(self.paths, start);
         }
+        // Against the traffic, the landing of a bridge is a dead end too.
+        let Walk { arrivals, dead_ends } = &mut walk;
+        dead_ends.retain(|place| arrivals[place.layer].get(place.cell) & PASSED == 0);
         walk
     }
 
@@ -107,7 +112,8 @@ impl Track<'_> {
     pub(super) fn loose_end(self) -> Option<Place> {
         let plain = |place| {
             let markers = self.paths.markers(place);
-            !markers.has(Marker::Start) && !markers.has(Marker::End) && !markers.is_ramp()
+            !markers.is_ramp()
+                && !matches!(markers.main(), Marker::Start | Marker::End | Marker::Teleport)
         };
         let landings: rustc_hash::FxHashSet<_> =
             (self.paths.places().filter(|(_, markers)| markers.is_ramp()))

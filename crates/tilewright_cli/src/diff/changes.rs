@@ -206,7 +206,7 @@ fn objects(levels: [&Level; 2]) -> Vec<ObjectChange<'_>> {
 
 fn routes(versions: Pair<&Level>) -> Vec<RouteChange> {
     let all = versions.map(|level| {
-        let paths = level.map(Paths::new).unwrap_or_default();
+        let Some(paths) = level.map(Paths::new) else { return Vec::new() };
         let route = |&start: &Place| (start.cell, paths.steps_from(start));
         Vec::from_iter(paths.starts().iter().map(route))
     });

@@ -79,7 +79,10 @@ fn symbol(level: &Level, layer: &Layer, cell: IVec2) -> Symbol {
         .cells()
         .is_some_and(|cells| cells.value_at(cell) != 0 || cells.tiles_at(cell).next().is_some());
     match marker {
-        Some(marker) => (1, b"+UDHSEFL"[marker as usize].into(), marker.name()),
+        Some(marker) => (1, b"+UDHSEFLT"[marker as usize].into(), marker.name()),
+        None if roles.iter().any(|role| level.definitions.path_roles.contains_key(role)) => {
+            (1, '+', "path")
+        }
         None if roles.iter().any(|role| role.is_wall()) => (0, '#', "wall"),
         None if is_painted => (2, 'o', "other"),
         None => EMPTY,

@@ -50,6 +50,12 @@ fn project(code: Code, broken: bool) -> Project {
             let absolute = project.path().join("sheet.png").display().to_string();
             project.edited("sheet.png", if broken { &absolute } else { "./sheet.png" })
         }
+        Code::BadWave => {
+            let map =
+                format!("waves = 'kind=rat {}=3'\n[layer ground]\n5116", pick("cuont", "count"));
+            Project::new().with("cave.txt", map)
+        }
+        Code::PathLoneTeleport => Project::new().with("cave.txt", pick("#51916#", "#519.916#")),
         Code::BadConfig => Project::sketch("a").configured(pick("[chek]", "[check]")),
         Code::UnknownCharacter => {
             Project::new().with("cave.txt", pick("####\n#.?#\n####", "####\n#..#\n####"))

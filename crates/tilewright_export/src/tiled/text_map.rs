@@ -5,7 +5,7 @@ use std::{path::PathBuf, sync::Arc};
 use rustc_hash::FxHashMap;
 use tilewright_level::{Definitions, Layer, LegendEntry, Level, Located, Tile, TileInfo};
 
-use super::element::Element;
+use super::{element::Element, parts::Parts};
 use crate::{Change, ExportError, relocation::Relocation};
 
 pub(crate) fn from_text(
@@ -24,7 +24,8 @@ pub(crate) fn from_text(
         .with("tileheight", header.cell_size.y)
         .with("infinite", false)
         .with("nextlayerid", 1)
-        .with("nextobjectid", 1);
+        .with("nextobjectid", 1)
+        .holding(Parts::new(level, relocation, companions).properties(&header.properties));
     let blank = match relocation.expect_extension(&["tmx"]) {
         Ok(()) => format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{}\n", map.to_xml("\n")),
         Err(_) => {

@@ -23,6 +23,7 @@ pub(super) struct FieldDef {
     allowed_ref_tags: Vec<String>,
     allowed_refs_entity_uid: Option<i64>,
     allow_out_of_level_ref: Option<bool>,
+    editor_display_mode: Option<String>,
 }
 
 /// All but the enums.
@@ -76,5 +77,6 @@ fn field(def: &FieldDef, owner: Option<String>, defs: &Defs) -> Field {
         extensions: def.accept_file_types.clone().unwrap_or_default(),
         targets: targets.unwrap_or_default(),
         stays_in_level: def.allow_out_of_level_ref == Some(false),
+        is_ring: def.editor_display_mode.as_deref() == Some("PointPathLoop"),
     }
 }

@@ -25,6 +25,8 @@ pub(super) struct Header {
     pub tilesets: Vec<Spanned<String>>,
     pub cell_size: Option<i64>,
     pub legend: BTreeMap<char, Names>,
+    pub waves: Option<Lines>,
+    pub forks: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -32,6 +34,22 @@ pub(super) struct Header {
 pub(super) enum Names {
     One(Role),
     Several(Vec<Role>),
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected text, or a list of texts")]
+pub(super) enum Lines {
+    Text(String),
+    List(Vec<String>),
+}
+
+impl From<Lines> for String {
+    fn from(lines: Lines) -> Self {
+        match lines {
+            Lines::Text(text) => text,
+            Lines::List(lines) => lines.join("\n"),
+        }
+    }
 }
 
 impl From<Names> for Vec<Role> {
@@ -59,7 +77,7 @@ fn layer_name(line: &str) -> Option<&str> {
 }
 
 fn is_default(symbol: char) -> bool {
-    matches!(symbol, '#' | '.' | '1'..='8')
+    matches!(symbol, '#' | '.' | '1'..='9')
 }
 
 /// Whether a `.txt` file is meant as a map, even one with typing errors in it.

@@ -2,8 +2,8 @@
 
 use glam::IVec2;
 use tilewright_level::{
-    AutotileRule, Direction, Flip, Outside, Role, SixPieces, Spot, Tile, Tileset, Tiling, Variants,
-    WallCorners,
+    AutotileRule, Definitions, Direction, Flip, Outside, Role, SixPieces, Spot, Tile, Tileset,
+    Tiling, Variants, WallCorners,
 };
 
 use crate::{
@@ -26,8 +26,8 @@ pub(super) struct Plane {
 }
 
 impl Plane {
-    pub(super) fn holds(&self, role: &Role) -> bool {
-        self.roles.iter().any(|own| own.covers(role))
+    pub(super) fn holds(&self, role: &Role, definitions: &Definitions) -> bool {
+        self.roles.iter().any(|own| definitions.covers(own, role))
     }
 }
 
@@ -40,6 +40,7 @@ pub(super) struct Case {
 
 pub(super) struct Speller<'a> {
     pub rule: &'a AutotileRule,
+    pub definitions: &'a Definitions,
     pub tileset: (usize, &'a Tileset),
     pub planes: &'a mut Vec<Plane>,
 }
@@ -175,7 +176,9 @@ impl Speller<'_> {
         let plane = Plane { roles, across_ramps, art_of: None };
         let beyond = match &self.rule.outside {
             Outside::Empty => Beyond::passes_if(!present),
-            Outside::Role(role) => Beyond::passes_if(plane.holds(role) == present),
+            Outside::Role(role) => {
+                Beyond::passes_if(plane.holds(role, self.definitions) == present)
+            }
             Outside::Nearest => Beyond::Nearest,
             Outside::NoMatch => Beyond::Fails,
         };

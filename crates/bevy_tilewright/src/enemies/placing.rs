@@ -1,0 +1,125 @@
+//! Puts a new enemy on its level and its start.
+
+use bevy::prelude::*;
+use rustc_hash::FxHashMap;
+use tilewright_level::{Level, Object};
+use tilewright_rules::{Departure, Paths, Place, Start, Walker};
+
+use super::{Enemy, EnemySpawned, Origin, look, targets::Crowded};
+use crate::{LevelObject, LevelRoot, SpawnedLevel, spawned::LevelChanged};
+
+pub(super) fn plugin(app: &mut App) {
+    app.register_required_components::<SpawnedLevel, Sent>()
+        .add_observer(place_when_inserted)
+        .add_observer(clear_for_another_level);
+}
+
+/// How many enemies without a wave have left each start.
+#[derive(Component, Default)]
+struct Sent(FxHashMap<Start, u64>);
+
+fn place_when_inserted(inserted: On<Insert, Enemy>, mut commands: Commands) {
+    let entity = inserted.entity;
+    commands.queue(move |world: &mut World| _ = place(world, entity));
+}
+
+fn clear_for_another_level(
+    change: On<LevelChanged>,
+    mut commands: Commands,
+    enemies: Query<(Entity, &Enemy)>,
+) {
+    if change.patch.is_some() {
+        return;
+    }
+    commands.entity(change.entity).try_insert(Sent::default());
+    for (entity, _) in enemies.iter().filter(|(_, enemy)| enemy.level == Some(change.entity)) {
+        commands.entity(entity).try_despawn();
+    }
+}
+
+/// Returns nothing while its level or its start is not there yet.
+pub(super) fn place(world: &mut World, entity: Entity) -> Option<()> {
+    // A copy of one that is under way has to find its level anew.
+    world.get_mut::<Enemy>(entity)?.level = None;
+    let level = level_of(world, entity)?;
+    let (spawned, orders) =
+        (world.get::<SpawnedLevel>(level)?, &world.get::<Enemy>(entity)?.orders);
+    let (paths, object) = (spawned.paths().clone(), world.get::<LevelObject>(entity));
+    let start = match &orders.origin {
+        Origin::Left => None,
+        Origin::At(start) => Some(start.clone()),
+        Origin::LineNamed(name) => {
+            let line = paths.lines().iter().find(|line| line.name.eq_ignore_ascii_case(name));
+            Some(line.or_else(|| waits(format_args!("a line called `{name}`")))?.into())
+        }
+        Origin::Usual => {
+            let own = object.and_then(|object| start_of(object, spawned.level(), &paths));
+            let first = || paths.starts().first().map(|&start| start.into());
+            let start = own.or_else(first).or_else(|| paths.start_lines().next().map(Start::from));
+            Some(start.or_else(|| waits(format_args!("a `path_start`")))?)
+        }
+    };
+    let own_line = object.and_then(|object| paths.line(&object.key));
+    let offset = own_line.filter(|&line| start == Some(line.into())).map(|line| line.to_pivot);
+    let (is_object, number) = (object.is_some(), orders.number);
+
+    let is_restored = start.is_none();
+    if let Some(start) = start {
+        let mut sent = world.get_mut::<Sent>(level)?;
+        let number = number.unwrap_or_else(|| {
+            *sent.0.entry(start.clone()).and_modify(|sent| *sent += 1).or_default()
+        });
+        let mut enemy = world.get_mut::<Enemy>(entity)?;
+        let (forks, patrol) = (enemy.orders.forks, enemy.orders.patrol);
+        enemy.walker = Walker::new(&paths, Departure { start, forks, patrol, number });
+        enemy.offset = offset.unwrap_or_default();
+        enemy.orders.origin = Origin::Left;
+    }
+    let mut enemy = world.get_mut::<Enemy>(entity)?;
+    enemy.level = Some(level);
+    let kind = enemy.kind().to_owned();
+    // An object's layer is in the level's own space.
+    if !is_object && world.get::<ChildOf>(entity).map(ChildOf::parent) != Some(level) {
+        world.entity_mut(entity).insert(ChildOf(level));
+    }
+    world.get_mut::<Crowded>(level)?.forget();
+    look::show_now(world, entity, true);
+    world.trigger(EnemySpawned { entity, level, kind, is_restored });
+    Some(())
+}
+
+fn level_of(world: &mut World, entity: Entity) -> Option<Entity> {
+    let mut ancestors =
+        std::iter::successors(Some(entity), |&child| Some(world.get::<ChildOf>(child)?.parent()));
+    ancestors.find(|&ancestor| world.get::<LevelRoot>(ancestor).is_some()).or_else(|| {
+        let mut levels = world.query_filtered::<Entity, With<LevelRoot>>();
+        match levels.iter(world).take(2).collect::<Vec<_>>()[..] {
+            [] => None,
+            [only] => Some(only),
+            _ => waits(format_args!("a `ChildOf` that says which of several levels is its own")),
+        }
+    })
+}
+
+fn waits<T>(what: std::fmt::Arguments) -> Option<T> {
+    warn_once!("an enemy waits for {what}");
+    None
+}
+
+/// Its own line, or else the topmost path cell under it.
+fn start_of(object: &Object, level: &Level, paths: &Paths) -> Option<Start> {
+    paths.line(&object.key).map(Start::from).or_else(|| {
+        let has_it = |layer: &&tilewright_level::Layer| {
+            layer.objects().iter().any(|other| other.key == object.key)
+        };
+        let middle = object.bounds(level.layers.iter().find(has_it)?.geometry).center();
+        let under =
+            |layer: usize| Place { layer, cell: level.layers[layer].geometry.cell_at(middle) };
+        paths
+            .layers()
+            .map(under)
+            .filter(|&place| !paths.markers(place).is_empty())
+            .last()
+            .map(Start::from)
+    })
+}

@@ -1,0 +1,161 @@
+//! What towers ask about enemies.
+
+use std::sync::OnceLock;
+
+use bevy::{ecs::system::SystemParam, prelude::*};
+use tilewright_rules::Crowd;
+
+use super::Enemy;
+use crate::{SpawnedLevel, TilewrightSystems, local_to_pixel, pixel_to_local};
+
+/// The side of a crowd's squares, in cells.
+const SQUARE: f32 = 2.0;
+
+pub(super) fn plugin(app: &mut App) {
+    app.register_required_components::<SpawnedLevel, Crowded>().add_systems(
+        FixedUpdate,
+        forget_crowds.in_set(TilewrightSystems::Walk).after(super::sending::announce_cleared_waves),
+    );
+}
+
+/// Where a level's enemies are, from the first question after they have moved.
+#[derive(Component, Default)]
+pub(super) struct Crowded(OnceLock<Crowd<Entity>>);
+
+impl Crowded {
+    pub(super) fn forget(&mut self) {
+        self.0.take();
+    }
+}
+
+fn forget_crowds(mut crowds: Query<&mut Crowded>) {
+    crowds.iter_mut().for_each(|mut crowd| crowd.forget());
+}
+
+/// Finds enemies, in world space and as of the latest tick. It reads [`Enemy`] and
+/// [`SpawnedLevel`].
+///
+/// ```no_run
+/// # use bevy::prelude::*;
+/// # use bevy_tilewright::prelude::*;
+/// fn aim(enemies: Enemies) {
+///     let in_range = enemies.within(Vec2::new(200.0, -120.0), 64.0);
+///     if let Some(first) = Target::first(in_range.filter(Target::is_visible)) {
+///         info!("shoot at {}", first.position_after(0.3));
+///     }
+/// }
+/// ```
+#[derive(SystemParam)]
+pub struct Enemies<'w, 's> {
+    enemies: Query<'w, 's, (Entity, &'static Enemy)>,
+    levels:
+        Query<'w, 's, (Entity, &'static SpawnedLevel, &'static GlobalTransform, &'static Crowded)>,
+}
+
+impl Enemies<'_, '_> {
+    /// One enemy, if it is still there and has set out.
+    pub fn get(&self, entity: Entity) -> Option<Target<'_>> {
+        let (_, enemy) = self.enemies.get(entity).ok()?;
+        let (_, level, place, _) = self.levels.get(enemy.level?).ok()?;
+        Some(Target { entity, enemy, level, place })
+    }
+
+    /// Those at most `radius` from a point, on any layer. It costs those nearby.
+    pub fn within(&self, point: Vec2, radius: f32) -> impl Iterator<Item = Target<'_>> {
+        let near = self.levels.iter().flat_map(move |(root, level, place, crowded)| {
+            let crowd = crowded.0.get_or_init(|| {
+                let own = self.enemies.iter().filter(|(_, enemy)| enemy.level == Some(root));
+                let side = SQUARE * level.level().header.cell_size.max_element() as f32;
+                Crowd::new(side, own.map(|(entity, enemy)| (entity, &enemy.walker)))
+            });
+            let center = place.affine().inverse().transform_point3(point.extend(0.0)).truncate();
+            crowd.within(
+                local_to_pixel(center),
+                radius / place.scale().xy().abs().min_element() + 1.0,
+            )
+        });
+        near.filter_map(|member| self.get(member.id))
+            .filter(move |target| target.position().distance(point) <= radius)
+    }
+
+    /// As [`Enemies::within`], on the layers with these names.
+    pub fn within_on<'a>(
+        &'a self,
+        point: Vec2,
+        radius: f32,
+        layers: &'a [&str],
+    ) -> impl Iterator<Item = Target<'a>> {
+        self.within(point, radius).filter(|target| layers.iter().any(|name| target.is_on(name)))
+    }
+}
+
+/// One enemy, as a tower sees it.
+#[derive(Clone, Copy)]
+pub struct Target<'a> {
+    /// Its entity.
+    pub entity: Entity,
+    /// Its component.
+    pub enemy: &'a Enemy,
+    level: &'a SpawnedLevel,
+    place: &'a GlobalTransform,
+}
+
+impl Target<'_> {
+    /// The one with the least [distance left](Target::distance_left). Those with none come last.
+    pub fn first(targets: impl IntoIterator<Item = Self>) -> Option<Self> {
+        targets.into_iter().min_by(Self::by_distance_left)
+    }
+
+    /// The one with the most distance left.
+    pub fn last(targets: impl IntoIterator<Item = Self>) -> Option<Self> {
+        targets.into_iter().max_by(Self::by_distance_left)
+    }
+
+    /// Where it is.
+    pub fn position(&self) -> Vec2 {
+        self.in_world(self.enemy.walker.position())
+    }
+
+    /// Where it will be after some seconds at its present speed, round corners and through forks.
+    pub fn position_after(&self, seconds: f32) -> Vec2 {
+        self.in_world(self.enemy.walker.position_after(
+            self.level.paths(),
+            self.enemy.speed,
+            seconds.into(),
+        ))
+    }
+
+    /// Cells to its end, on the way that it will take. Absent while it is stuck, and on a patrol.
+    pub fn distance_left(&self) -> Option<f64> {
+        self.enemy.walker.distance_left(self.level.paths())
+    }
+
+    /// Seconds to its end at its present speed. Absent as [`Target::distance_left`] is.
+    pub fn time_left(&self) -> Option<f64> {
+        self.enemy.walker.time_left(self.level.paths(), self.enemy.speed)
+    }
+
+    /// Whether no `path_hide` has hidden it.
+    pub fn is_visible(&self) -> bool {
+        self.enemy.walker.is_visible()
+    }
+
+    /// Whether it is on the layer with this name, in any letter case.
+    pub fn is_on(&self, layer: &str) -> bool {
+        self.level
+            .level()
+            .layers
+            .get(self.enemy.walker.layer())
+            .is_some_and(|own| own.is_called(layer))
+    }
+
+    fn by_distance_left(&self, other: &Self) -> std::cmp::Ordering {
+        let [own, other] =
+            [self, other].map(|target| target.distance_left().unwrap_or(f64::INFINITY));
+        own.total_cmp(&other)
+    }
+
+    fn in_world(&self, pixel: Vec2) -> Vec2 {
+        self.place.transform_point(pixel_to_local(pixel).extend(0.0)).truncate()
+    }
+}
