@@ -59,5 +59,5 @@ pub fn summary(read: &Import) -> Vec<String> {
 
 /// Compiles the code in the docs.
 #[cfg(doctest)]
-#[doc = concat!(include_str!("../../README.md"), include_str!("../../docs/plugin.md"), include_str!("../../docs/edits.md"))]
+#[doc = concat!(include_str!("../../README.md"), include_str!("../../docs/plugin.md"), include_str!("../../docs/edits.md"), include_str!("../../docs/enemies.md"))]
 struct Docs;

@@ -42,10 +42,10 @@ fn dress(
 ) {
     let Ok(enemy) = enemies.get(spawned.entity) else { return };
     let (sheet, side, health, bounty) = match enemy.kind() {
-        "runner" => ("runner", 16, 20.0, 4),
-        "ogre" => ("ogre", 24, 170.0, 20),
-        "bat" => ("bat", 16, 22.0, 5),
-        _ => ("goblin", 16, 32.0, 4),
+        "runner" => ("runner", 16, 26.0, 6),
+        "ogre" => ("ogre", 24, 220.0, 25),
+        "bat" => ("bat", 16, 30.0, 6),
+        _ => ("goblin", 16, 46.0, 6),
     };
     let health = health * (1.0 + 0.3 * (enemy.wave().unwrap_or(1) - 1) as f32);
     let image = assets.load(format!("defence/{sheet}.png"));
@@ -97,6 +97,6 @@ fn show_health(
             .get(owner.parent())
             .map_or(1.0, |monster| monster.health / monster.full_health);
         bar.custom_size = Some(Vec2::new(if share < 1.0 { 12.0 * share } else { 0.0 }, 1.5));
-        bar.color = Color::hsl(110.0 * share, 0.9, 0.5);
+        bar.color = Color::srgb(0.95, 0.15, 0.2);
     }
 }
