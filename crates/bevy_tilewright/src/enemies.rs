@@ -57,9 +57,6 @@ pub struct Enemy {
     level: Option<Entity>,
     /// From the walker to the entity's origin, in pixels.
     offset: Vec2,
-    /// What was last written to its `Visibility`.
-    #[serde(skip)]
-    is_hidden: bool,
     orders: Box<Orders>,
 }
 
@@ -97,7 +94,7 @@ impl Enemy {
             level: None,
 
             offset: Vec2::ZERO,
-            is_hidden: false,
+
             orders: default(),
         }
     }

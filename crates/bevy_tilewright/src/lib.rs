@@ -42,8 +42,8 @@ pub use centered::Centered;
 pub use editing::LevelEdited;
 pub use enemies::{
     Enemies, Enemy, EnemyAppeared, EnemyArrived, EnemyChangedLayer, EnemyEntered, EnemyFreed,
-    EnemyHid, EnemyLook, EnemySpawned, EnemySpawner, EnemyStuck, Facing, Target, WaveStarted,
-    Waves, WavesCleared,
+    EnemyHid, EnemyLook, EnemySpawned, EnemySpawner, EnemyStuck, Facing, Target, WaveCleared,
+    WaveStarted, Waves, WavesCleared,
 };
 #[cfg(feature = "error_panel")]
 pub use error_panel::ErrorPanel;
@@ -67,7 +67,7 @@ pub mod prelude {
         EnemyFreed, EnemyHid, EnemyLook, EnemySpawned, EnemySpawner, EnemyStuck, Facing,
         LevelAsset, LevelEdited, LevelFaults, LevelObject, LevelReady, LevelReloaded, LevelRoot,
         SelectLevel, SpawnedLevel, Target, TilewrightApp, TilewrightPlugin, TilewrightSystems,
-        WaveStarted, Waves, WavesCleared,
+        WaveCleared, WaveStarted, Waves, WavesCleared,
     };
 }
 

@@ -47,6 +47,11 @@ impl SpawnedLevel {
         self.live.level()
     }
 
+    /// Whether it is the level that its entity asks for, and not one that is about to be replaced.
+    pub(crate) fn is_chosen_by(&self, root: &LevelRoot, select: Option<&SelectLevel>) -> bool {
+        self.choice.asset == root.0.id() && self.choice.level.as_ref() == select
+    }
+
     /// Its starts, ends and routes.
     pub fn paths(&self) -> &Arc<Paths> {
         self.live.paths()

@@ -42,12 +42,16 @@ pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> io::Result<Out
         }
     };
     let levels = slots.iter().filter_map(|slot| slot.level.as_deref());
+    // Half of a level's waves would give wrong times.
+    let bad_waves =
+        Vec::from_iter(read.diagnostics.iter().filter(|fault| fault.code == Code::BadWave));
+    let levels = levels.filter(|level| {
+        !arguments.simulate || !bad_waves.iter().any(|fault| fault.concerns(&level.header.name))
+    });
     let levels = Vec::from_iter(levels.map(|level| (level, Paths::new(level))));
     let is_incomplete = |(level, paths): &(&Level, Paths)| {
-        let mut faults = read.diagnostics.iter().filter(|fault| fault.concerns(&level.header.name));
         level.definitions.lacks_roles
             || paths.starts().iter().any(|&start| !paths.reaches_end(start))
-            || (arguments.simulate && faults.any(|fault| fault.code == Code::BadWave))
     };
     let mut faulty = levels.len() < slots.len() || levels.iter().any(is_incomplete);
     match arguments.simulate {

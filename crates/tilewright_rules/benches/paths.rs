@@ -43,7 +43,7 @@ fn switchbacks(side: usize) -> Arc<Level> {
 }
 
 fn length(paths: &Paths, forks: Forks) -> usize {
-    let steps = paths.route_under(paths.starts()[0], forks).count();
+    let steps = paths.route_of(paths.starts()[0], forks, 0).count();
     assert!(steps > 0);
     steps
 }

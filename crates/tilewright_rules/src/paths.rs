@@ -11,9 +11,12 @@ mod ramp_links;
 mod route;
 mod search;
 
-use std::sync::{
-    Arc, OnceLock,
-    atomic::{AtomicU64, Ordering},
+use std::{
+    ops::Range,
+    sync::{
+        Arc, OnceLock,
+        atomic::{AtomicU64, Ordering},
+    },
 };
 
 use glam::{IVec2, Vec2};
@@ -22,7 +25,7 @@ use tilewright_level::{Diagnostic, Grid, Key, Level, Side};
 
 use self::{
     authored::Authored,
-    branches::Branches,
+    branches::{Branches, steps_from},
     graph::{Graph, Visit, flag},
     markers::MarkerGrids,
     route::Routes,
@@ -37,6 +40,9 @@ pub use self::{
 };
 pub(crate) use self::{detours::Outlook, forks::Chooser, ramp_links::RampLinks};
 use crate::Schedule;
+
+/// Each start has branches of its own while the starts times the path cells stay within this.
+const MOST_BRANCH_CELLS: usize = 1 << 22;
 
 /// A cell on a path layer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -95,7 +101,8 @@ struct Found {
     /// For the shortest way, the quickest, and all other rules.
     fields: [OnceLock<Field>; 3],
     from_starts: OnceLock<Vec<u32>>,
-    branches: OnceLock<Branches>,
+    /// For all starts together, and then for each.
+    branches: OnceLock<Vec<OnceLock<Branches>>>,
     routes: OnceLock<Routes>,
 }
 
@@ -265,8 +272,7 @@ impl Paths {
 
     /// That of a start's first enemy.
     pub(crate) fn chooser_at(&self, start: Place) -> Chooser {
-        let salt = u64::from(start.cell.x as u32) << 32 | u64::from(start.cell.y as u32);
-        Chooser { forks: self.forks_at(start), number: 0, salt }
+        Chooser { forks: self.forks_at(start), number: 0, start: start.cell }
     }
 
     /// The rules that a start's enemies follow, as far as the level says.
@@ -308,13 +314,29 @@ impl Paths {
     }
 
     fn steps_from_starts(&self) -> &[u32] {
-        let find = || branches::steps_from_starts(&self.graph, self.field(Forks::Shortest));
+        let find = || steps_from(self.starts(), &self.graph, self.field(Forks::Shortest));
         self.found.from_starts.get_or_init(find)
     }
 
-    fn branches(&self) -> &Branches {
-        let find =
-            || Branches::new(&self.graph, self.field(Forks::First), self.steps_from_starts());
-        self.found.branches.get_or_init(find)
+    /// The starts whose branches serve an enemy from a cell: its own, where there is room for that.
+    fn starts_for(&self, cell: IVec2) -> Option<Range<usize>> {
+        let starts = self.starts();
+        let up_to =
+            |end: i32| starts.partition_point(|start| (start.cell.y, start.cell.x) < (cell.y, end));
+        let own = up_to(cell.x)..up_to(cell.x.saturating_add(1));
+        Some(own)
+            .filter(|own| !own.is_empty() && starts.len() * self.graph.len() <= MOST_BRANCH_CELLS)
+    }
+
+    fn branches(&self, start: IVec2) -> &Branches {
+        let all = self
+            .found
+            .branches
+            .get_or_init(|| (0..=self.starts().len()).map(|_| OnceLock::new()).collect());
+        let own = self.starts_for(start);
+        all[own.as_ref().map_or(0, |own| own.start + 1)].get_or_init(|| {
+            let starts = own.map_or(self.starts(), |own| &self.starts()[own]);
+            Branches::new(starts, &self.graph, self.field(Forks::First))
+        })
     }
 }

@@ -363,7 +363,8 @@ impl Walker {
     /// Where it will be after some seconds at a speed, round corners and through forks.
     pub fn position_after(&self, paths: &Paths, speed: f32, seconds: f64) -> Vec2 {
         let mut twin = self.clone();
-        twin.advance(paths, speed, seconds, |_| {});
+        let is_endless = !self.journey.course.can_end(paths) && seconds.is_infinite();
+        twin.advance(paths, speed, if is_endless { 0.0 } else { seconds }, |_| {});
         twin.position()
     }
 

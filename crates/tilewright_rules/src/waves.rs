@@ -84,9 +84,11 @@ pub struct Due<'a> {
 
 impl List {
     fn new(waves: Vec<Wave>) -> Self {
-        let (mut last, mut enemies) = (Duration::ZERO, 0);
+        let (mut last, mut enemies, mut is_first) = (Duration::ZERO, 0, true);
         let span = |wave: &Wave| {
-            let (first, before) = (last.saturating_add(wave.delay), enemies);
+            // A clock that has stopped just after one wave has not yet passed the next.
+            let least = Duration::from_nanos(u64::from(!std::mem::take(&mut is_first)));
+            let (first, before) = (last.saturating_add(wave.delay.max(least)), enemies);
             last = first.saturating_add(wave.interval.saturating_mul(wave.count.saturating_sub(1)));
             enemies += u64::from(wave.count);
             Span { first, last, before }
@@ -190,6 +192,8 @@ pub struct WaveClock {
 pub struct WaveProgress {
     /// The highest [number](Due::wave_number) that has begun at any start, or 0.
     pub wave: usize,
+    /// The highest number up to which all waves have been sent at every start, or 0.
+    pub sent: usize,
     /// The most waves that any start has.
     pub waves: usize,
     /// Whether a wave that has begun has more enemies to send.
@@ -227,16 +231,23 @@ impl WaveClock {
 
     /// Where the waves stand.
     pub fn progress(&self, schedule: &Schedule) -> WaveProgress {
-        schedule.used().fold(WaveProgress::default(), |all, list| {
+        let (mut all, mut unsent) = (WaveProgress::default(), usize::MAX);
+        for list in schedule.used() {
             let (begun, coming) = list.spans.split_at(list.begun(self.elapsed));
+            let sent = list.spans.partition_point(|span| span.last < self.elapsed);
             let next_in = coming.first().map(|span| span.first - self.elapsed);
-            WaveProgress {
-                wave: all.wave.max(begun.len()),
-                waves: all.waves.max(list.waves.len()),
-                is_sending: all.is_sending
-                    || begun.last().is_some_and(|span| span.last >= self.elapsed),
-                next_in: all.next_in.into_iter().chain(next_in).min(),
-            }
-        })
+            all.wave = all.wave.max(begun.len());
+            all.waves = all.waves.max(list.waves.len());
+            all.is_sending |= sent < begun.len();
+            all.next_in = all.next_in.into_iter().chain(next_in).min();
+            unsent = if sent < list.waves.len() { unsent.min(sent) } else { unsent };
+        }
+        WaveProgress { sent: unsent.min(all.waves), ..all }
+    }
+
+    /// The time until a wave with this number begins at any start.
+    pub fn time_until(&self, schedule: &Schedule, wave: usize) -> Option<Duration> {
+        let spans = schedule.used().filter_map(|list| list.spans.get(wave.checked_sub(1)?));
+        spans.map(|span| span.first.saturating_sub(self.elapsed)).min()
     }
 }

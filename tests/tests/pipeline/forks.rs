@@ -114,3 +114,9 @@ fn an_enemys_rule_beats_its_starts_and_that_the_levels() {
         ["EESSWW", "SS", "EESSWW"]
     );
 }
+
+#[test]
+fn a_side_entrance_leaves_the_other_start_its_branches() {
+    let level = sketch(&["..S.... .+++++. .+...+. .+...+. S+++++E"]);
+    assert_eq!(ways_in(&level, 1, Some(Forks::Alternate), 2), ["EEEEEE", "ENNNEEEESSSE"]);
+}

@@ -55,7 +55,7 @@ fn shortest_and_quickest_routes_are_the_plain_ones() {
             let [shortest, quickest] = [PlainTrack::cost, PlainTrack::time]
                 .map(|weight| track.way_to_an_end((start, None), weight));
             for (forks, way) in [(Forks::Shortest, &shortest), (Forks::Quickest, &quickest)] {
-                let route = level.paths().route_under(start, forks).map(|step| step.place);
+                let route = level.paths().route_of(start, forks, 0).map(|step| step.place);
                 assert_eq!(Vec::from_iter(route), places(way), "{forks} in {track:#?}");
             }
             long += usize::from(shortest.len() > 8);

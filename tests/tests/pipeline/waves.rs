@@ -18,7 +18,7 @@ fn timetable(read: &Import) -> Vec<String> {
     let paths = Paths::new(&first_level(read));
     let due = paths.waves().between(Duration::ZERO, Duration::MAX).into_iter().map(|due| {
         let Start::Cell(start) = due.departure.start else { panic!("it is a line") };
-        format!("{} {} {}", due.time.as_secs_f64(), due.wave.kind, start.cell.y)
+        format!("{} {} {}", due.time.as_millis() as f64 / 1e3, due.wave.kind, start.cell.y)
     });
     due.collect()
 }
@@ -71,6 +71,10 @@ fn a_slip_is_named() {
         ("speed=0", "wave 1: `speed` has to be a number from 0.001 to 1000, and is `0`"),
         ("count=2.5", "wave 1: `count` has to be a whole number from 0 to 1000000, and is `2.5`"),
         ("10 goblins", "wave 1: `10 goblins` has to be like `kind=goblin count=10 interval=0.5`"),
+        (
+            "kind=rat count 10",
+            "wave 1: `kind=rat count 10` has to be like `kind=goblin count=10 interval=0.5`",
+        ),
         ("kind=a kind=b", "wave 1: `kind` is there twice; put each wave on a line of its own"),
     ] {
         let messages = Vec::from_iter(
@@ -146,4 +150,31 @@ fn a_wave_that_is_added_after_the_last_is_played_and_can_be_called() {
     );
     clock.call_next_wave(waves);
     assert_eq!(clock.tick(waves, Duration::from_millis(1))[0].0.wave.kind, "bat");
+
+    level.reload(&first_level(&read(&property("kind=rat\nkind=bat delay=5\nkind=orc#2"))));
+    assert_eq!(clock.tick(level.paths().waves(), Duration::from_millis(1))[0].0.wave.kind, "orc#2");
+}
+
+#[test]
+fn wave_objects_play_in_the_order_of_their_ids_also_on_a_line() {
+    let wave = |id, x, name, value| {
+        format!(
+            r#"<object id="{id}" type="wave" x="{x}" y="8"><properties><property name="{name}" value="{value}"/></properties></object>"#
+        )
+    };
+    let layer = |objects: &[String]| {
+        read(&format!(r#"<objectgroup name="o">{}</objectgroup>"#, objects.concat()))
+    };
+    assert_eq!(
+        timetable(&layer(&[wave(2, 8, "delay", "4"), wave(1, 8, "kind", "rat")])),
+        ["0 rat 0", "4  0"]
+    );
+    assert_eq!(
+        layer(&[wave(1, 8, "Cuont", "4")]).diagnostics[0].message,
+        "a wave has no `Cuont`; did you mean `count`?"
+    );
+
+    let line = r#"<object id="2" x="60" y="10"><polyline points="0,0 0,20"/></object>"#.to_owned();
+    let paths = Paths::new(&first_level(&layer(&[wave(1, 56, "kind", "bat"), line])));
+    assert_eq!(paths.waves().of(&paths.start_lines().next().unwrap().into())[0].kind, "bat");
 }

@@ -123,7 +123,7 @@ fn a_block_is_asked_about_and_then_told_of() {
     game.play(200, TICK);
     let ask = |game: &mut Game, x| {
         let system = move |level: Single<&SpawnedLevel>, enemies: Query<&Enemy>| {
-            level.would_cut_off("l0", IVec2::new(x, 0), &enemies)
+            level.would_cut_off("l0", IVec2::new(x, 0), enemies)
         };
         game.app
             .world_mut()
@@ -216,4 +216,44 @@ fn an_object_patrols_its_own_line_and_an_early_enemy_waits_for_the_level() {
         [guard, early].map(|enemy| drawn(&game, enemy).round()),
         [Vec2::new(24.0, -8.0), Vec2::new(20.0, -8.0)]
     );
+}
+
+#[test]
+fn one_that_is_sent_off_again_or_copied_is_seen_as_it_should_be() {
+    let mut game = quiet(&sketch_tmx(&["S++H++E"]));
+    game.app.add_observer(|arrived: On<EnemyArrived>, mut commands: Commands| {
+        commands.entity(arrived.entity).insert(Enemy::new(1.0));
+    });
+    let enemy = spawn(&mut game, Enemy::new(1.0));
+    game.play(400, TICK);
+    let copy = game.app.world().get::<Enemy>(enemy).unwrap().clone();
+    let copy = spawn(&mut game, copy);
+    assert_eq!(game.app.world().get(copy), Some(&Visibility::Hidden));
+    game.play(300, TICK);
+    assert_eq!(game.app.world().get(enemy), Some(&Visibility::Inherited));
+}
+
+#[test]
+fn an_observer_finds_the_enemy_that_has_just_been_teleported() {
+    let mut game = quiet(&sketch_tmx(&["Sa.......a+E"]));
+    game.app.add_observer(
+        |entered: On<EnemyEntered>, enemies: Enemies, mut diary: ResMut<Diary>| {
+            let here = Vec2::new(entered.place.cell.x as f32 * 16.0 + 8.0, -8.0);
+            assert_eq!(enemies.within(here, 4.0).count(), 1, "{here}");
+            diary.0.push("found".into());
+        },
+    );
+    spawn(&mut game, Enemy::new(30.0));
+    game.play(20, TICK);
+    assert_eq!(diary(&mut game).matches("found").count(), 4);
+}
+
+#[test]
+fn an_object_on_the_track_keeps_its_pivot() {
+    let tile = r#"<objectgroup name="o"><object id="1" gid="12" x="16" y="16" width="16" height="16"/></objectgroup>"#;
+    let mut game = quiet(&named_sketch(&[("road", "S+++E")], tile));
+    let object = game.all::<LevelObject>().pop_first().unwrap();
+    game.app.world_mut().entity_mut(object).insert(Enemy::new(1.0));
+    game.play(101, TICK);
+    assert_eq!(drawn(&game, object), Vec2::new(32.0, -16.0));
 }

@@ -111,3 +111,21 @@ fn a_game_pauses_calls_and_saves_waves_and_brings_its_own_sprite() {
         .map(|enemy| loaded.app.world().get::<Enemy>(enemy).unwrap().kind());
     assert_eq!(Vec::from_iter(enemies), ["bat"]);
 }
+
+#[test]
+fn rounds_wait_to_be_called() {
+    let mut game = game("kind=rat speed=4\nkind=bat speed=8");
+    game.app.add_observer(|cleared: On<WaveCleared>, mut diary: ResMut<Diary>| {
+        diary.0.push(format!("over {}", cleared.wave))
+    });
+    game.app.world_mut().entity_mut(game.root).insert(Waves::on_call());
+    for _ in 0..2 {
+        game.play(200, TICK);
+        game.app.world_mut().get_mut::<Waves>(game.root).unwrap().call_next();
+    }
+    game.play(200, TICK);
+    assert_eq!(
+        diary(&mut game),
+        "2.0 wave 1, 3.0 rat, over 1, 4.0 wave 2, 5.0 bat, over 2, 5.0 cleared"
+    );
+}

@@ -94,6 +94,16 @@ pub struct WaveStarted {
     pub wave: usize,
 }
 
+/// Fires on a level when a wave and all before it have been sent at every start, and none of their
+/// enemies is left.
+#[derive(EntityEvent, Clone, Debug)]
+pub struct WaveCleared {
+    /// The [`LevelRoot`](crate::LevelRoot).
+    pub entity: Entity,
+    /// From 1.
+    pub wave: usize,
+}
+
 /// Fires on a level when its last wave has been sent, and no enemy of any wave is left.
 #[derive(EntityEvent, Clone, Debug)]
 pub struct WavesCleared {

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use tilewright_draw::{ENEMY_FRAME_SIZE, ENEMY_FRAMES, enemy_sheet};
 
-use super::Enemy;
+use super::{Enemy, targets::Crowded};
 use crate::{SpawnedLevel, TilewrightSystems, pixel_to_local, space::Depths, textures::texture};
 
 pub(super) fn plugin(app: &mut App) {
@@ -86,6 +86,8 @@ pub(super) struct Stride {
     to: Option<Vec3>,
     /// Zero unless it is rotated.
     heading: Vec2,
+    /// What was last written to its `Visibility`.
+    is_hidden: bool,
 }
 
 impl Stride {
@@ -121,10 +123,11 @@ pub(super) fn show_now(world: &mut World, entity: Entity, jumped: bool) -> Optio
     if jumped {
         stride.begin();
     }
-    let is_hidden = !enemy.walker.is_visible();
+    let (is_hidden, level) = (!enemy.walker.is_visible(), enemy.level?);
+    world.get_mut::<Crowded>(level)?.note_moved(entity);
     stride.pose(1.0, &mut world.get_mut::<Transform>(entity)?);
-    *world.get_mut::<Stride>(entity)? = stride;
-    if std::mem::replace(&mut world.get_mut::<Enemy>(entity)?.is_hidden, is_hidden) != is_hidden {
+    *world.get_mut::<Stride>(entity)? = Stride { is_hidden, ..stride };
+    if stride.is_hidden != is_hidden {
         *world.get_mut::<Visibility>(entity)? =
             if is_hidden { Visibility::Hidden } else { Visibility::Inherited };
     }

@@ -1,22 +1,16 @@
 //! Puts a new enemy on its level and its start.
 
 use bevy::prelude::*;
-use rustc_hash::FxHashMap;
-use tilewright_level::{Level, Object};
+
+use tilewright_level::{Layer, Level, Object};
 use tilewright_rules::{Departure, Paths, Place, Start, Walker};
 
-use super::{Enemy, EnemySpawned, Origin, look, targets::Crowded};
+use super::{Enemy, EnemySpawned, Orders, Origin, Waves, look};
 use crate::{LevelObject, LevelRoot, SpawnedLevel, spawned::LevelChanged};
 
 pub(super) fn plugin(app: &mut App) {
-    app.register_required_components::<SpawnedLevel, Sent>()
-        .add_observer(place_when_inserted)
-        .add_observer(clear_for_another_level);
+    app.add_observer(place_when_inserted).add_observer(clear_for_another_level);
 }
-
-/// How many enemies without a wave have left each start.
-#[derive(Component, Default)]
-struct Sent(FxHashMap<Start, u64>);
 
 fn place_when_inserted(inserted: On<Insert, Enemy>, mut commands: Commands) {
     let entity = inserted.entity;
@@ -31,7 +25,7 @@ fn clear_for_another_level(
     if change.patch.is_some() {
         return;
     }
-    commands.entity(change.entity).try_insert(Sent::default());
+
     for (entity, _) in enemies.iter().filter(|(_, enemy)| enemy.level == Some(change.entity)) {
         commands.entity(entity).try_despawn();
     }
@@ -42,9 +36,13 @@ pub(super) fn place(world: &mut World, entity: Entity) -> Option<()> {
     // A copy of one that is under way has to find its level anew.
     world.get_mut::<Enemy>(entity)?.level = None;
     let level = level_of(world, entity)?;
+    // The level that is shown may be about to make way for another.
+    let root = world.entity(level);
+    root.get::<SpawnedLevel>()?.is_chosen_by(root.get()?, root.get()).then_some(())?;
     let (spawned, orders) =
         (world.get::<SpawnedLevel>(level)?, &world.get::<Enemy>(entity)?.orders);
     let (paths, object) = (spawned.paths().clone(), world.get::<LevelObject>(entity));
+    let own = object.and_then(|object| start_of(object, spawned.level(), &paths));
     let start = match &orders.origin {
         Origin::Left => None,
         Origin::At(start) => Some(start.clone()),
@@ -53,24 +51,24 @@ pub(super) fn place(world: &mut World, entity: Entity) -> Option<()> {
             Some(line.or_else(|| waits(format_args!("a line called `{name}`")))?.into())
         }
         Origin::Usual => {
-            let own = object.and_then(|object| start_of(object, spawned.level(), &paths));
+            let own = own.as_ref().map(|(start, _)| start.clone());
             let first = || paths.starts().first().map(|&start| start.into());
             let start = own.or_else(first).or_else(|| paths.start_lines().next().map(Start::from));
             Some(start.or_else(|| waits(format_args!("a `path_start`")))?)
         }
     };
-    let own_line = object.and_then(|object| paths.line(&object.key));
-    let offset = own_line.filter(|&line| start == Some(line.into())).map(|line| line.to_pivot);
+    let offset = own.map(|(_, to_pivot)| to_pivot);
     let (is_object, number) = (object.is_some(), orders.number);
 
     let is_restored = start.is_none();
     if let Some(start) = start {
-        let mut sent = world.get_mut::<Sent>(level)?;
-        let number = number.unwrap_or_else(|| {
-            *sent.0.entry(start.clone()).and_modify(|sent| *sent += 1).or_default()
-        });
+        let Orders { forks, patrol, .. } = *world.get::<Enemy>(entity)?.orders;
+        let takes_turns =
+            matches!(start, Start::Cell(cell) if forks.unwrap_or(paths.forks_at(cell)).spreads());
+        let turn =
+            || Some(world.get_mut::<Waves>(level).filter(|_| takes_turns)?.take_turn(&start));
+        let number = number.or_else(turn).unwrap_or(0);
         let mut enemy = world.get_mut::<Enemy>(entity)?;
-        let (forks, patrol) = (enemy.orders.forks, enemy.orders.patrol);
         enemy.walker = Walker::new(&paths, Departure { start, forks, patrol, number });
         enemy.offset = offset.unwrap_or_default();
         enemy.orders.origin = Origin::Left;
@@ -82,7 +80,7 @@ pub(super) fn place(world: &mut World, entity: Entity) -> Option<()> {
     if !is_object && world.get::<ChildOf>(entity).map(ChildOf::parent) != Some(level) {
         world.entity_mut(entity).insert(ChildOf(level));
     }
-    world.get_mut::<Crowded>(level)?.forget();
+
     look::show_now(world, entity, true);
     world.trigger(EnemySpawned { entity, level, kind, is_restored });
     Some(())
@@ -106,20 +104,16 @@ fn waits<T>(what: std::fmt::Arguments) -> Option<T> {
     None
 }
 
-/// Its own line, or else the topmost path cell under it.
-fn start_of(object: &Object, level: &Level, paths: &Paths) -> Option<Start> {
-    paths.line(&object.key).map(Start::from).or_else(|| {
-        let has_it = |layer: &&tilewright_level::Layer| {
-            layer.objects().iter().any(|other| other.key == object.key)
-        };
-        let middle = object.bounds(level.layers.iter().find(has_it)?.geometry).center();
+/// Its own line, or else the topmost path cell under it; and the way from its middle to its pivot.
+fn start_of(object: &Object, level: &Level, paths: &Paths) -> Option<(Start, Vec2)> {
+    paths.line(&object.key).map(|line| (line.into(), line.to_pivot)).or_else(|| {
+        let has_it = |layer: &&Layer| layer.objects().iter().any(|other| other.key == object.key);
+        let geometry = level.layers.iter().find(has_it)?.geometry;
+        let middle = object.bounds(geometry).center();
         let under =
             |layer: usize| Place { layer, cell: level.layers[layer].geometry.cell_at(middle) };
-        paths
-            .layers()
-            .map(under)
-            .filter(|&place| !paths.markers(place).is_empty())
-            .last()
-            .map(Start::from)
+        let place =
+            paths.layers().map(under).filter(|&place| !paths.markers(place).is_empty()).last()?;
+        Some((place.into(), geometry.project(object.position) - middle))
     })
 }

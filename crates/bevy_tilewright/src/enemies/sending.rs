@@ -4,10 +4,12 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
-use tilewright_rules::{Wave, WaveClock, WaveProgress};
+use tilewright_rules::{Schedule, Start, Wave, WaveClock, WaveProgress};
 
-use super::{Enemy, EnemyLook, WaveStarted, WavesCleared, look::BuiltInLook, walking::walk_on};
-use crate::{SpawnedLevel, spawned::LevelChanged};
+use super::{
+    Enemy, EnemyLook, WaveCleared, WaveStarted, WavesCleared, look::BuiltInLook, walking::walk_on,
+};
+use crate::{LevelRoot, SelectLevel, SpawnedLevel, spawned::LevelChanged};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(follow_level);
@@ -17,7 +19,7 @@ pub(super) fn plugin(app: &mut App) {
 /// plays the level's [`Waves`], or where there are none, sends an enemy every second, at 3 cells a
 /// second.
 #[derive(Component, Clone, Debug)]
-#[require(Countdown, Waves)]
+#[require(Waves)]
 pub struct EnemySpawner {
     /// The time between enemies in a level without waves. `None` sends none, and no waves either.
     pub interval: Option<Duration>,
@@ -44,17 +46,30 @@ impl Default for EnemySpawner {
 pub struct Waves {
     /// No more enemies are sent, while those under way walk on.
     pub paused: bool,
+    /// Each wave waits for [`Waves::call_next`], whatever its delay.
+    pub on_call: bool,
     clock: WaveClock,
     is_called: bool,
-    is_cleared: bool,
+    /// The highest number of a wave that has been called, and of one that has been cleared.
+    called: usize,
+    cleared: usize,
+    /// Seconds until the next enemies of the steady stream.
+    countdown: f64,
+    /// How many enemies without a wave have taken their turn at each start.
+    turns: Vec<(Start, u64)>,
     #[serde(skip)]
-    progress: WaveProgress,
+    progress: Option<WaveProgress>,
 }
 
 impl Waves {
     /// Waves that wait until the game unpauses them or calls the first.
     pub fn paused() -> Self {
         Self { paused: true, ..default() }
+    }
+
+    /// Waves that each wait until the game calls them.
+    pub fn on_call() -> Self {
+        Self { on_call: true, ..default() }
     }
 
     /// Unpauses them, and ends the wait for the next wave unless one is being sent.
@@ -64,37 +79,60 @@ impl Waves {
 
     /// Where they stood at the latest tick.
     pub fn progress(&self) -> WaveProgress {
-        self.progress
+        self.progress.unwrap_or_default()
+    }
+
+    pub(super) fn take_turn(&mut self, start: &Start) -> u64 {
+        match self.turns.iter_mut().find(|(other, _)| other == start) {
+            Some((_, sent)) => std::mem::replace(sent, sent.wrapping_add(1)),
+            None => {
+                self.turns.push((start.clone(), 1));
+                0
+            }
+        }
+    }
+
+    /// The part of a tick that passes on the clock.
+    fn release(&mut self, schedule: &Schedule, tick: Duration) -> Duration {
+        if std::mem::take(&mut self.is_called) {
+            self.clock.call_next_wave(schedule);
+            self.called = self.clock.progress(schedule).wave + 1;
+        }
+        let uncalled = self.called.max(self.clock.progress(schedule).wave) + 1;
+        self.clock
+            .time_until(schedule, uncalled)
+            .filter(|_| self.on_call)
+            .map_or(tick, |wait| wait.min(tick))
     }
 }
 
-/// Seconds until the next enemies of the steady stream.
-#[derive(Component, Default)]
-pub(super) struct Countdown(f64);
-
-fn follow_level(
-    change: On<LevelChanged>,
-    mut levels: Query<(&SpawnedLevel, &mut Waves, &mut Countdown)>,
-) {
-    let Ok((level, mut waves, mut countdown)) = levels.get_mut(change.entity) else { return };
-    // What was restored before the first level was ready is meant for it.
-    if change.patch.is_none() && waves.progress != WaveProgress::default() {
-        *waves = Waves { paused: waves.paused, ..default() };
+fn follow_level(change: On<LevelChanged>, mut levels: Query<(&SpawnedLevel, &mut Waves)>) {
+    let Ok((level, mut waves)) = levels.get_mut(change.entity) else { return };
+    // Waves that have not been played yet, such as restored ones, are meant for this level.
+    if change.patch.is_none() && waves.progress.is_some() {
+        *waves = Waves { paused: waves.paused, on_call: waves.on_call, ..default() };
     }
-    if change.patch.is_none() {
-        *countdown = Countdown::default();
-    }
-    waves.progress = waves.clock.progress(level.paths().waves());
+    waves.progress = Some(waves.clock.progress(level.paths().waves()));
 }
 
 pub(super) fn send_enemies(
     mut commands: Commands,
-    mut levels: Query<(Entity, &SpawnedLevel, &EnemySpawner, &mut Waves, &mut Countdown)>,
+    mut levels: Query<(
+        Entity,
+        &LevelRoot,
+        Option<&SelectLevel>,
+        &SpawnedLevel,
+        &EnemySpawner,
+        &mut Waves,
+    )>,
     built_in: Res<BuiltInLook>,
     time: Res<Time>,
 ) {
     const SHORTEST_INTERVAL: Duration = Duration::from_millis(1);
-    for (level, spawned, spawner, mut waves, mut countdown) in &mut levels {
+    for (level, root, select, spawned, spawner, mut waves) in &mut levels {
+        if !spawned.is_chosen_by(root, select) {
+            continue;
+        }
         let (paths, schedule) = (spawned.paths(), spawned.paths().waves());
         // It was due some seconds ago within this tick, and walks those at once.
         let send = |commands: &mut Commands, enemy: Enemy, seconds: f64| {
@@ -104,17 +142,20 @@ pub(super) fn send_enemies(
                 ..default()
             };
             let look = spawner.look.as_ref().unwrap_or(&built_in.0).clone();
-            // The look is complete before the game is told of the enemy.
-            let entity = commands.spawn((sprite, look, ChildOf(level))).insert(enemy).id();
-            commands.queue(move |world: &mut World| _ = walk_on(world, entity, seconds));
+            commands.queue(move |world: &mut World| {
+                // An observer may have ended the game.
+                if world.get_entity(level).is_err() {
+                    return;
+                }
+                // The look is complete before the game is told of the enemy.
+                let entity = world.spawn((sprite, look, ChildOf(level))).insert(enemy).id();
+                walk_on(world, entity, seconds);
+            });
         };
-        let Waves { paused, clock, is_called, .. } = &mut *waves;
-        if let Some(interval) = spawner.interval.filter(|_| !*paused) {
-            if std::mem::take(is_called) {
-                clock.call_next_wave(schedule);
-            }
-            let mut wave = clock.progress(schedule).wave;
-            for (due, lead) in clock.tick(schedule, time.delta()) {
+        if let Some(interval) = spawner.interval.filter(|_| !waves.paused) {
+            let (tick, mut wave) =
+                (waves.release(schedule, time.delta()), waves.clock.progress(schedule).wave);
+            for (due, lead) in waves.clock.tick(schedule, tick) {
                 for started in wave + 1..=due.wave_number {
                     commands.trigger(WaveStarted { entity: level, wave: started });
                     wave = started;
@@ -125,17 +166,22 @@ pub(super) fn send_enemies(
                 enemy.orders.forks = due.departure.forks;
                 (enemy.orders.wave, enemy.orders.number) =
                     (Some(due.wave_number), Some(due.departure.number));
-                send(&mut commands, enemy, lead.as_secs_f64());
+                send(&mut commands, enemy, (lead + (time.delta() - tick)).as_secs_f64());
             }
-            countdown.0 -= if schedule.is_empty() { time.delta_secs_f64() } else { 0.0 };
-            while countdown.0 < 0.0 {
+            waves.countdown = waves.countdown.max(0.0)
+                - if schedule.is_empty() { time.delta_secs_f64() } else { 0.0 };
+            while waves.countdown < 0.0 {
                 for &start in paths.starts().iter().filter(|&&start| paths.reaches_end(start)) {
-                    send(&mut commands, Enemy::new(spawner.speed).starting_at(start), -countdown.0);
+                    send(
+                        &mut commands,
+                        Enemy::new(spawner.speed).starting_at(start),
+                        -waves.countdown,
+                    );
                 }
-                countdown.0 += interval.max(SHORTEST_INTERVAL).as_secs_f64();
+                waves.countdown += interval.max(SHORTEST_INTERVAL).as_secs_f64();
             }
         }
-        waves.progress = waves.clock.progress(schedule);
+        waves.progress = Some(waves.clock.progress(schedule));
     }
 }
 
@@ -145,15 +191,23 @@ pub(super) fn announce_cleared_waves(
     enemies: Query<&Enemy>,
 ) {
     for (entity, mut waves) in &mut levels {
-        let is_left = |enemy: &Enemy| {
-            enemy.level == Some(entity) && enemy.wave().is_some() && !enemy.walker.has_arrived()
-        };
-        let is_cleared = waves.progress.waves > 0
-            && waves.progress.is_finished()
-            && (waves.is_cleared || !enemies.iter().any(is_left));
-        if is_cleared && !waves.is_cleared {
-            commands.trigger(WavesCleared { entity });
+        let Some(progress) = waves.progress else { continue };
+        waves.cleared = waves.cleared.min(progress.sent);
+        while waves.cleared < progress.sent {
+            let wave = waves.cleared + 1;
+            let is_left = |enemy: &Enemy| {
+                enemy.level == Some(entity)
+                    && enemy.wave() == Some(wave)
+                    && !enemy.walker.has_arrived()
+            };
+            if enemies.iter().any(is_left) {
+                break;
+            }
+            waves.cleared = wave;
+            commands.trigger(WaveCleared { entity, wave });
+            if wave == progress.waves {
+                commands.trigger(WavesCleared { entity });
+            }
         }
-        waves.is_cleared = is_cleared;
     }
 }

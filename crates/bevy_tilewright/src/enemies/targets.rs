@@ -1,35 +1,36 @@
 //! What towers ask about enemies.
 
-use std::sync::OnceLock;
+use std::{collections::BTreeSet, sync::OnceLock};
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 use tilewright_rules::Crowd;
 
 use super::Enemy;
-use crate::{SpawnedLevel, TilewrightSystems, local_to_pixel, pixel_to_local};
+use crate::{SpawnedLevel, local_to_pixel, pixel_to_local};
 
 /// The side of a crowd's squares, in cells.
 const SQUARE: f32 = 2.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.register_required_components::<SpawnedLevel, Crowded>().add_systems(
-        FixedUpdate,
-        forget_crowds.in_set(TilewrightSystems::Walk).after(super::sending::announce_cleared_waves),
-    );
+    app.register_required_components::<SpawnedLevel, Crowded>();
 }
 
-/// Where a level's enemies are, from the first question after they have moved.
+/// Where a level's enemies are, from the first question after they have all moved.
 #[derive(Component, Default)]
-pub(super) struct Crowded(OnceLock<Crowd<Entity>>);
+pub(super) struct Crowded {
+    crowd: OnceLock<Crowd<Entity>>,
+    /// Those that have moved or appeared one by one since.
+    strays: BTreeSet<Entity>,
+}
 
 impl Crowded {
-    pub(super) fn forget(&mut self) {
-        self.0.take();
+    pub(super) fn note_moved(&mut self, enemy: Entity) {
+        self.strays.extend(self.crowd.get().map(|_| enemy));
     }
 }
 
-fn forget_crowds(mut crowds: Query<&mut Crowded>) {
-    crowds.iter_mut().for_each(|mut crowd| crowd.forget());
+pub(super) fn forget_crowds(crowds: &mut Query<&mut Crowded>) {
+    crowds.iter_mut().for_each(|mut crowd| *crowd = Crowded::default());
 }
 
 /// Finds enemies, in world space and as of the latest tick. It reads [`Enemy`] and
@@ -63,18 +64,20 @@ impl Enemies<'_, '_> {
     /// Those at most `radius` from a point, on any layer. It costs those nearby.
     pub fn within(&self, point: Vec2, radius: f32) -> impl Iterator<Item = Target<'_>> {
         let near = self.levels.iter().flat_map(move |(root, level, place, crowded)| {
-            let crowd = crowded.0.get_or_init(|| {
+            let crowd = crowded.crowd.get_or_init(|| {
                 let own = self.enemies.iter().filter(|(_, enemy)| enemy.level == Some(root));
                 let side = SQUARE * level.level().header.cell_size.max_element() as f32;
                 Crowd::new(side, own.map(|(entity, enemy)| (entity, &enemy.walker)))
             });
             let center = place.affine().inverse().transform_point3(point.extend(0.0)).truncate();
-            crowd.within(
+            let near = crowd.within(
                 local_to_pixel(center),
                 radius / place.scale().xy().abs().min_element() + 1.0,
-            )
+            );
+            let settled = near.map(|member| member.id).filter(|id| !crowded.strays.contains(id));
+            settled.chain(crowded.strays.iter().copied())
         });
-        near.filter_map(|member| self.get(member.id))
+        near.filter_map(|entity| self.get(entity))
             .filter(move |target| target.position().distance(point) <= radius)
     }
 
@@ -103,12 +106,12 @@ pub struct Target<'a> {
 impl Target<'_> {
     /// The one with the least [distance left](Target::distance_left). Those with none come last.
     pub fn first(targets: impl IntoIterator<Item = Self>) -> Option<Self> {
-        targets.into_iter().min_by(Self::by_distance_left)
+        Self::least(targets, 1.0)
     }
 
-    /// The one with the most distance left.
+    /// The one with the most distance left. Those with none come last here too.
     pub fn last(targets: impl IntoIterator<Item = Self>) -> Option<Self> {
-        targets.into_iter().max_by(Self::by_distance_left)
+        Self::least(targets, -1.0)
     }
 
     /// Where it is.
@@ -149,10 +152,9 @@ impl Target<'_> {
             .is_some_and(|own| own.is_called(layer))
     }
 
-    fn by_distance_left(&self, other: &Self) -> std::cmp::Ordering {
-        let [own, other] =
-            [self, other].map(|target| target.distance_left().unwrap_or(f64::INFINITY));
-        own.total_cmp(&other)
+    fn least(targets: impl IntoIterator<Item = Self>, sign: f64) -> Option<Self> {
+        let rank = |target: &Self| target.distance_left().map_or(f64::INFINITY, |left| left * sign);
+        targets.into_iter().min_by(|a, b| rank(a).total_cmp(&rank(b)))
     }
 
     fn in_world(&self, pixel: Vec2) -> Vec2 {

@@ -9,6 +9,7 @@ use super::{
     events::*,
     look::{self, Stride},
     placing,
+    targets::{Crowded, forget_crowds},
 };
 use crate::{SpawnedLevel, space::Depths};
 
@@ -33,8 +34,10 @@ pub(super) fn walk_enemies(
     mut commands: Commands,
     mut enemies: Query<(Entity, &mut Enemy, &mut Stride)>,
     levels: Query<&SpawnedLevel>,
+    mut crowds: Query<&mut Crowded>,
     time: Res<Time>,
 ) {
+    forget_crowds(&mut crowds);
     let (tick, mut known) = (time.delta_secs_f64(), None);
     let mut busy = Vec::with_capacity(BATCH);
     for (entity, enemy, stride) in &mut enemies {

@@ -12,6 +12,9 @@ use crate::{
     output::{count, write_json},
 };
 
+/// How many enemies of a start are asked for their way.
+const SAMPLE: u64 = 32;
+
 #[derive(Serialize, Default)]
 struct Report<'a> {
     routes: Vec<Route<'a>>,
@@ -21,9 +24,15 @@ struct Report<'a> {
 
 #[derive(Serialize)]
 struct Route<'a> {
-    level: &'a str,
+    #[serde(rename = "level")]
+    name: &'a str,
+    #[serde(skip)]
+    level: &'a Level,
     #[serde(skip)]
     forks: Forks,
+    /// Where enemies spread, the other ways of the first few, in words.
+    #[serde(skip)]
+    others: Vec<String>,
     steps: Vec<Entry<'a>>,
 }
 
@@ -93,8 +102,21 @@ pub(super) fn write(
         report.routes.extend(paths.starts().iter().filter_map(|&start| {
             let forks = arguments.forks.unwrap_or(paths.forks_at(start));
             let steps =
-                Vec::from_iter(paths.route_under(start, forks).map(|step| Entry::new(level, step)));
-            (!steps.is_empty()).then_some(Route { level: &level.header.name, forks, steps })
+                Vec::from_iter(paths.route_of(start, forks, 0).map(|step| Entry::new(level, step)));
+            let is_asked = forks.spreads() && matches!(arguments.format, Format::Human);
+            let ways = (0..if is_asked { SAMPLE } else { 0 })
+                .map(|number| Vec::from_iter(paths.route_of(start, forks, number)));
+            let mut others = Vec::new();
+            for way in ways.filter_map(|way| summary(level, &way)) {
+                others.extend((!others.contains(&way)).then_some(way));
+            }
+            (!steps.is_empty()).then(|| Route {
+                level,
+                name: &level.header.name,
+                forks,
+                others: others.into_iter().skip(1).collect(),
+                steps,
+            })
         }));
         report.lines.extend(paths.start_lines().map(|line| LineEntry::new(level, line)));
     }
@@ -119,28 +141,30 @@ fn describe_line(line: &LineEntry, out: &mut impl Write) -> io::Result<()> {
     )
 }
 
-/// Leaves out the cells in the middle of a straight run of one role.
-fn describe(route: &Route, out: &mut impl Write) -> io::Result<()> {
-    let (Some(first), Some(last)) = (route.steps.first(), route.steps.last()) else {
-        return Ok(());
-    };
-    let forks = match route.forks {
-        Forks::Shortest => String::new(),
-        forks if forks.spreads() => format!(", forks: {forks} (the first enemy's way)"),
-        forks => format!(", forks: {forks}"),
-    };
-    let layers = route.steps.chunk_by(|a, b| a.step.place.layer == b.step.place.layer);
-    let layers = Vec::from_iter(layers.map(|run| run[0].layer));
-    writeln!(
-        out,
-        "{}: {} to {}, {}, {:.2} s at one cell a second, on {}{forks}",
-        printable(route.level),
-        pair(first.cell),
-        pair(last.cell),
-        count(last.step.distance as usize, "step"),
+/// A way's ends, length, time and layers.
+fn summary(level: &Level, steps: &[Step]) -> Option<String> {
+    let (first, last) = (steps.first()?, steps.last()?);
+    let layers = steps.chunk_by(|a, b| a.place.layer == b.place.layer);
+    let layers = Vec::from_iter(layers.map(|run| level.layers[run[0].place.layer].name.as_str()));
+    Some(format!(
+        "{} to {}, {}, {:.2} s at one cell a second, on {}",
+        pair(first.place.cell),
+        pair(last.place.cell),
+        count(last.distance as usize, "step"),
         last.time,
         printable(&layers.join(" > ")),
-    )?;
+    ))
+}
+
+/// Leaves out the cells in the middle of a straight run of one role.
+fn describe(route: &Route, out: &mut impl Write) -> io::Result<()> {
+    let way = summary(route.level, &Vec::from_iter(route.steps.iter().map(|entry| entry.step)));
+    let forks = if route.forks == Forks::Shortest {
+        String::new()
+    } else {
+        format!(", forks: {}", route.forks)
+    };
+    writeln!(out, "{}: {}{forks}", printable(route.name), way.unwrap_or_default())?;
     let layer_width = route.steps.iter().map(|step| step.layer.len()).max().unwrap_or(0).min(40);
     for (index, step) in route.steps.iter().enumerate() {
         if let Some([before, _, after]) = route.steps.get(index.saturating_sub(1)..index + 2) {
@@ -161,5 +185,5 @@ fn describe(route: &Route, out: &mut impl Write) -> io::Result<()> {
             printable(step.role)
         )?;
     }
-    Ok(())
+    route.others.iter().try_for_each(|way| writeln!(out, "  or {way}"))
 }

@@ -9,7 +9,7 @@ use serde::Serialize;
 use tilewright_level::{Level, printable};
 use tilewright_rules::{Departure, Due, Paths, Start, Walker, Wave};
 
-use super::{Arguments, pair, rounded};
+use super::{Arguments, pair};
 use crate::{
     Format, Outcome,
     output::{count, write_json},
@@ -55,7 +55,7 @@ impl<'a> Journey<'a> {
             kind: &due.wave.kind,
             start: walker.last_step().place.cell.into(),
             line,
-            leaves: rounded(leaves),
+            leaves: (leaves * 1e6).round() / 1e6,
             arrives,
             end: end.map(|end| end.place.cell.into()),
             length: end.map(|end| (end.distance * 1e4).round() / 1e4),
@@ -63,7 +63,7 @@ impl<'a> Journey<'a> {
     }
 }
 
-/// A level without waves sends one enemy from each start.
+/// A level without waves sends one enemy from each `path_start`.
 pub(super) fn write(
     levels: &[(&Level, Paths)],
     arguments: &Arguments,
@@ -81,9 +81,11 @@ pub(super) fn write(
         }
         let mut all = paths.waves().between(Duration::ZERO, Duration::MAX);
         if paths.waves().is_empty() {
-            let starts = paths.starts().iter().map(|&start| start.into());
-            all.extend(starts.chain(paths.start_lines().map(Departure::from)).map(|departure| {
-                Due { time: Duration::ZERO, wave: &usual, wave_number: 1, departure }
+            all.extend(paths.starts().iter().map(|&start| start.into()).map(|departure| Due {
+                time: Duration::ZERO,
+                wave: &usual,
+                wave_number: 1,
+                departure,
             }));
         }
         let mut played =

@@ -79,7 +79,7 @@ fn survey(
         } else if game.gold < KINDS[plan.kind].price {
             Some("Not enough gold")
         } else {
-            level.would_cut_off(layer, cells, &enemies).ok()?.map(|cut| match cut {
+            level.would_cut_off(layer, cells, enemies).ok()?.map(|cut| match cut {
                 CutOff::Start(_) => "Leave a way to the castle",
                 CutOff::Walker(_) => "That would shut an enemy in",
             })

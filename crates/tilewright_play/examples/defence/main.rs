@@ -51,7 +51,7 @@ enum Outcome {
 }
 
 fn new_game(level: usize, assets: &AssetServer) -> impl Bundle {
-    let game = Game { level, gold: 200, lives: 10, outcome: None };
+    let game = Game { level, gold: [200, 320][level], lives: 10, outcome: None };
     (game, LevelRoot(assets.load(LEVELS[level])), Centered, Waves::paused())
 }
 

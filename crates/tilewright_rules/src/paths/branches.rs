@@ -1,12 +1,13 @@
-//! The moves that are worth choosing between: a one-way net from the starts to the ends.
+//! The moves that are worth choosing between: a one-way net from a start to the ends.
 //!
-//! A move belongs to it if it is on a shortest way, or leads away from the starts. One that gives
+//! A move belongs to it if it is on a shortest way, or leads away from the start. One that gives
 //! up a detour without having passed anything does not, which keeps enemies from wandering on wide
 //! roads. Nor does one that comes back to a cell on the way, or leads to no end.
 
 use std::collections::VecDeque;
 
 use super::{
+    Place,
     graph::{Graph, NOWHERE, Node, Visit, flag},
     search::Field,
 };
@@ -14,9 +15,9 @@ use super::{
 pub(super) const UNREACHED: u32 = u32::MAX;
 
 /// By node, the fewest steps from a start after which an enemy can leave it.
-pub(super) fn steps_from_starts(graph: &Graph, field: &Field) -> Vec<u32> {
+pub(super) fn steps_from(starts: &[Place], graph: &Graph, field: &Field) -> Vec<u32> {
     let mut steps = vec![UNREACHED; graph.len()];
-    let mut queue = VecDeque::from(graph.nodes_of(&graph.starts));
+    let mut queue = VecDeque::from(graph.nodes_of(starts));
     queue.iter().for_each(|&start| steps[start as usize] = 0);
     while let Some(node) = queue.pop_front() {
         let moves = graph.moves(Visit::appearing(node)).filter(|_| !graph.is_end(node));
@@ -56,12 +57,12 @@ fn slot(graph: &Graph, visit: Visit) -> usize {
 }
 
 impl Branches {
-    pub(super) fn new(graph: &Graph, field: &Field, from_starts: &[u32]) -> Self {
+    pub(super) fn new(starts: &[Place], graph: &Graph, field: &Field) -> Self {
+        let from_starts = &steps_from(starts, graph, field);
         let visits = graph.len() * usize::from(graph.sides + 1);
         let mut net = Self { moves: vec![0; visits], shares: vec![0.0; graph.len()] };
         let ground = Ground { graph, field, from_starts };
-        let starts =
-            Vec::from_iter(graph.nodes_of(&graph.starts).into_iter().map(Visit::appearing));
+        let starts = Vec::from_iter(graph.nodes_of(starts).into_iter().map(Visit::appearing));
         let order = net.explore(ground, &starts);
 
         let mut flows = vec![0.0_f32; visits];

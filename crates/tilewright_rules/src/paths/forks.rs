@@ -3,7 +3,7 @@
 use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
-use tilewright_level::Role;
+use tilewright_level::{IVec2, Role};
 
 use super::{Paths, graph::Visit};
 use crate::chance::mix;
@@ -71,19 +71,23 @@ pub(crate) struct Chooser {
     pub forks: Forks,
     /// How many left its start before it.
     pub number: u64,
-    /// Tells its start from the others.
-    pub salt: u64,
+    /// The cell of its start.
+    pub start: IVec2,
 }
 
 impl Paths {
     /// Every move that some enemy makes under a rule.
-    pub(super) fn choices(&self, visit: Visit, forks: Forks) -> impl Iterator<Item = Visit> {
+    pub(super) fn choices(
+        &self,
+        visit: Visit,
+        Chooser { forks, start, .. }: Chooser,
+    ) -> impl Iterator<Item = Visit> {
         let most = match forks {
             Forks::Shortest | Forks::Quickest => 0,
             Forks::First => 1,
             Forks::Alternate | Forks::Random(_) => usize::MAX,
         };
-        let branches = (most > 0).then(|| self.branches().moves(&self.graph, visit));
+        let branches = (most > 0).then(|| self.branches(start).moves(&self.graph, visit));
         let mut branches = branches.into_iter().flatten().take(most).peekable();
         let best = || self.field(forks).best_move(&self.graph, visit);
         branches.peek().is_none().then(best).flatten().into_iter().chain(branches)
@@ -96,14 +100,17 @@ impl Paths {
                 return self.field(chooser.forks).best_move(&self.graph, visit);
             }
             Forks::First => 0,
-            Forks::Alternate => chooser.number / self.branches().stride(visit.node),
+            Forks::Alternate => chooser.number / self.branches(chooser.start).stride(visit.node),
             Forks::Random(seed) => {
-                let place = self.graph.place(visit.node);
-                let cell = [place.cell.x, place.cell.y].map(|at| u64::from(at as u32));
-                [chooser.salt, chooser.number, cell[0], cell[1]].into_iter().fold(seed, mix)
+                let cells = [chooser.start, self.graph.place(visit.node).cell];
+                let numbers = cells
+                    .into_iter()
+                    .flat_map(|cell| cell.to_array())
+                    .map(|at| u64::from(at as u32));
+                numbers.fold(mix(seed, chooser.number), mix)
             }
         };
-        let count = self.choices(visit, chooser.forks).count() as u64;
-        self.choices(visit, chooser.forks).nth(turn.checked_rem(count)? as usize)
+        let count = self.choices(visit, chooser).count() as u64;
+        self.choices(visit, chooser).nth(turn.checked_rem(count)? as usize)
     }
 }

@@ -44,12 +44,12 @@ pub(super) struct Routes {
 impl Paths {
     /// The route of a start's first enemy to an end, both included. It is empty if there is no way.
     pub fn route(&self, start: Place) -> impl Iterator<Item = Step> {
-        self.route_under(start, self.forks_at(start))
+        self.route_of(start, self.forks_at(start), 0)
     }
 
-    /// As [`Paths::route`], under another rule than the level's or the start's own.
-    pub fn route_under(&self, start: Place, forks: Forks) -> impl Iterator<Item = Step> {
-        let chooser = Chooser { forks, ..self.chooser_at(start) };
+    /// As [`Paths::route`], under any rule and for the enemy that has `number` before it.
+    pub fn route_of(&self, start: Place, forks: Forks, number: u64) -> impl Iterator<Item = Step> {
+        let chooser = Chooser { forks, number, ..self.chooser_at(start) };
         let first = self.reaches_end(start).then(|| self.first_step(start));
         std::iter::successors(first, move |step| self.next_step(step, chooser))
     }
@@ -140,11 +140,15 @@ impl Paths {
     fn routes(&self) -> &Routes {
         self.found.routes.get_or_init(|| {
             let mut routes = Routes::default();
-            let mut seen = FxHashMap::<Forks, FxHashSet<(Node, Option<Side>, bool)>>::default();
+            let mut seen = FxHashMap::<_, FxHashSet<(Node, Option<Side>, bool)>>::default();
             for &start in self.starts().iter().filter(|&&start| self.reaches_end(start)) {
                 for forks in self.forks_from(start) {
+                    let chooser = Chooser { forks, ..self.chooser_at(start) };
+                    let net = self
+                        .starts_for(start.cell)
+                        .filter(|_| forks.spreads() || forks == Forks::First);
                     let (seen, mut stack) =
-                        (seen.entry(forks).or_default(), vec![self.first_step(start)]);
+                        (seen.entry((forks, net)).or_default(), vec![self.first_step(start)]);
                     while let Some(step) = stack.pop() {
                         let is_new =
                             |visit: &Visit| seen.insert((visit.node, visit.arrival, step.visible));
@@ -152,7 +156,7 @@ impl Paths {
                         routes.steps.push(step);
                         routes.sights.insert((step.place, step.visible));
                         for next in
-                            self.choices(visit, forks).map(|next| self.step_onto(&step, next))
+                            self.choices(visit, chooser).map(|next| self.step_onto(&step, next))
                         {
                             routes.legs.push([step, next]);
                             stack.push(next);

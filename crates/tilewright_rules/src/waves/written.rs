@@ -12,8 +12,8 @@ const COUNTS: RangeInclusive<f64> = 0.0..=1e6;
 const SECONDS: RangeInclusive<f64> = 0.0..=1e6;
 const SPEEDS: RangeInclusive<f64> = 0.001..=1000.0;
 
-/// Whether an object of the class `wave` is meant as enemies, and not as water.
-pub(crate) fn is_wave(properties: &Properties) -> bool {
+/// Whether an object of the class `wave` is meant as enemies wherever it lies, and not as water.
+pub(crate) fn names_enemies(properties: &Properties) -> bool {
     ["kind", "count"].iter().any(|key| property(properties, key).is_some())
 }
 
@@ -27,9 +27,7 @@ pub(crate) fn of_owner(properties: &Properties, problems: &mut Vec<String>) -> V
     for item in items {
         match item {
             Value::String(text) => {
-                let lines = text
-                    .split(['\n', '\r', ';'])
-                    .map(|line| line.split('#').next().unwrap_or_default().trim());
+                let lines = text.split(['\n', '\r', ';']).map(without_comment);
                 read.extend(lines.filter(|line| !line.is_empty()).map(of_line));
             }
             Value::Class { members, .. } => read.push(of_fields(members)),
@@ -42,12 +40,21 @@ pub(crate) fn of_owner(properties: &Properties, problems: &mut Vec<String>) -> V
     (1..).zip(read).filter_map(keep).collect()
 }
 
-/// Other fields are the game's own.
+fn without_comment(line: &str) -> &str {
+    let starts_word =
+        |&(at, _): &(usize, _)| line[..at].chars().next_back().is_none_or(char::is_whitespace);
+    line[..line.match_indices('#').find(starts_word).map_or(line.len(), |(at, _)| at)].trim()
+}
+
+/// Other fields are the game's own, unless they are a key with its letters out of order.
 pub(crate) fn of_fields(fields: &Properties) -> Result<Wave, String> {
     let mut wave = Wave::default();
     for key in KEYS {
         let text = match property(fields, key) {
-            None => continue,
+            None => match fields.keys().find(|name| is_shuffled(name, key)) {
+                Some(name) => return Err(format!("a wave has no `{name}`; did you mean `{key}`?")),
+                None => continue,
+            },
             Some(Value::String(text) | Value::Enum { member: text, .. }) => text.clone(),
             Some(Value::Int(number)) => number.to_string(),
             Some(Value::Float(number)) => number.to_string(),
@@ -56,6 +63,15 @@ pub(crate) fn of_fields(fields: &Properties) -> Result<Wave, String> {
         set(&mut wave, key, text.trim())?;
     }
     Ok(wave)
+}
+
+fn is_shuffled(name: &str, key: &str) -> bool {
+    let sorted = |word: &str| {
+        let mut letters = word.to_lowercase().into_bytes();
+        letters.sort_unstable();
+        letters
+    };
+    !name.eq_ignore_ascii_case(key) && sorted(name) == sorted(key)
 }
 
 /// Reads `kind=goblin count=10 interval=0.5`. A value runs up to the word before the next `=`.
@@ -73,7 +89,8 @@ fn of_line(line: &str) -> Result<Wave, String> {
             None => (rest, None),
         };
         let name = key.trim().to_lowercase();
-        if name.contains(is_gap) {
+        let lacks_its_sign = |word: &str| KEYS.iter().any(|key| key.eq_ignore_ascii_case(word));
+        if name.contains(is_gap) || value.trim_start().split(is_gap).skip(1).any(lacks_its_sign) {
             return Err(malformed());
         }
         if seen.contains(&name) {
