@@ -3,7 +3,7 @@
 set -eu
 cd "$(dirname "$0")"
 meadow=../example_levels
-cave=../crates/tilewright_play/examples/dig/assets
+cave=../crates/tilewright_examples/examples/dig/assets
 
 # pack FOLDER/NAME FILE...
 pack() {

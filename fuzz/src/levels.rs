@@ -11,7 +11,7 @@ use tilewright_draw::Decoder;
 use tilewright_import::{Memory, block_on};
 
 /// Stands in for the examples' images, since decoders of other crates are not the subject.
-const SHEET: &[u8] = include_bytes!("../../crates/tilewright_play/examples/dig/assets/cave.png");
+const SHEET: &[u8] = include_bytes!("../../crates/tilewright_examples/examples/dig/assets/cave.png");
 
 thread_local! {
     static DECODER: Decoder = Decoder::default();

@@ -21,7 +21,7 @@ pub fn example_levels() -> PathBuf {
 
 /// The levels of the `dig` example.
 pub fn dig_levels() -> PathBuf {
-    workspace().join("crates/tilewright_play/examples/dig/assets")
+    workspace().join("crates/tilewright_examples/examples/dig/assets")
 }
 
 /// A copy of the example, to edit.
