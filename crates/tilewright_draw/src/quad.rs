@@ -1,5 +1,5 @@
-use glam::{Affine2, BVec2, Mat2, Vec2};
-use tilewright_level::{Flip, Picture, PixelRect};
+use glam::{Affine2, BVec2, Vec2};
+use tilewright_level::{Flip, Picture, PixelRect, Placement};
 
 /// The longest side of a tile that the game draws whole, in pixels.
 pub const MAX_QUAD_SIDE: u32 = 4096;
@@ -31,7 +31,7 @@ impl Quad {
         let mut bounds = self.area;
         if self.turn != 0 {
             bounds = PixelRect::around(
-                bounds.corners().map(|corner| self.turning().transform_point2(corner)),
+                bounds.corners().map(|corner| self.laid().turning().transform_point2(corner)),
             );
         }
         bounds.grown(Vec2::select(self.repeat, Vec2::splat(1e12), Vec2::ZERO))
@@ -39,26 +39,15 @@ impl Quad {
 
     /// From the picture's pixels to the layer's.
     pub(crate) fn placement(&self) -> Affine2 {
-        let placement = stretch(self.picture.size.as_vec2(), self.flip, self.area);
-        if self.turn == 0 { placement } else { self.turning() * placement }
+        self.laid().transform(self.picture.size.as_vec2())
     }
 
-    fn turning(&self) -> Affine2 {
-        let center = self.area.center();
-        Affine2::from_angle_translation(f32::from(self.turn) * std::f32::consts::FRAC_PI_3, center)
-            * Affine2::from_translation(-center)
+    fn laid(&self) -> Placement {
+        Placement { area: self.area, flip: self.flip, turn: self.turn }
     }
 }
 
 /// Maps a picture of `size` onto `area`.
 pub(crate) fn stretch(size: Vec2, flip: Flip, area: PixelRect) -> Affine2 {
-    let mirrored = BVec2::new(flip.horizontal, flip.vertical);
-    let span = Vec2::select(mirrored, -area.size(), area.size());
-    let (across, down) = (span * Vec2::X, span * Vec2::Y);
-    let axes = if flip.diagonal {
-        Mat2::from_cols(down / size.x, across / size.y)
-    } else {
-        Mat2::from_cols(across / size.x, down / size.y)
-    };
-    Affine2::from_mat2_translation(axes, Vec2::select(mirrored, area.max, area.min))
+    Placement { area, flip, turn: 0 }.transform(size)
 }

@@ -2,17 +2,13 @@
 
 use std::time::Duration;
 
-use glam::{Affine2, Vec2, Vec2Swizzles};
+use glam::{Affine2, Vec2};
 use tilewright_level::{
-    Art, Content, Fit, Flip, Layer, Level, Located, Object, ObjectOrder, Picture, PixelRect, Shape,
-    Tile,
+    Art, Content, Fit, Flip, Layer, Level, Located, Object, ObjectOrder, Picture, PixelRect,
+    Placement, Shape, Tile,
 };
 
-use crate::{
-    Look, Surface,
-    quad::stretch,
-    tiles::{frame_at, scale_into},
-};
+use crate::{Look, Surface, quad::stretch, tiles::frame_at};
 
 /// An object's pixels, and where they lie around its position before it is turned.
 #[derive(Clone, Debug, PartialEq)]
@@ -103,17 +99,11 @@ fn of_tile(
         .filter(|tileset| !tileset.markers || look == Look::Editor)?;
     let (id, valid_until) = frame_at(tileset, tile.id(), time);
     let picture = tileset.picture(id)?;
-    let scale = scale_into(object.size, picture, tileset)?;
-    let (mut frame, mut size, mut surface) =
-        (object.size, picture.size.as_vec2() * scale, Surface::Picture(picture));
-    if tile.flip().diagonal {
-        (frame, size, surface) = (frame.yx(), size.yx(), Surface::Transposed(picture));
-    }
-    // A frame whose sides were swapped keeps its bottom left corner.
-    let frame_corner = (object.size - frame) * Vec2::Y - object.size * object.pivot;
-    let corner = frame_corner + (frame - size) / 2.0 + tileset.draw_offset.as_vec2() * scale;
-    let flip = Flip { diagonal: false, hex_turn: false, ..tile.flip() };
-    Some(SpriteDraw { surface, area: PixelRect::new(corner, size), flip, valid_until })
+    let Placement { area, flip, .. } =
+        Placement::of_object(object, tileset, tile.flip(), picture.size.as_vec2())?;
+    let surface =
+        if flip.diagonal { Surface::Transposed(picture) } else { Surface::Picture(picture) };
+    Some(SpriteDraw { surface, area, flip: Flip { diagonal: false, ..flip }, valid_until })
 }
 
 /// LDtk's tile render modes. What is cut off goes from the sides away from the pivot.

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use glam::{IVec2, Vec2, Vec2Swizzles};
+use glam::{IVec2, Vec2};
 use tilewright_level::{
-    Cells, Definitions, Flip, Frame, Layer, Level, Orientation, Picture, PixelRect, Tile, Tileset,
+    Cells, Definitions, Frame, Layer, Level, Orientation, Picture, Placement, Tile, Tileset,
 };
 
 use crate::{DrawList, Look, Painter, Quad};
@@ -83,29 +83,12 @@ fn place(
     picture: Picture,
     foot: Vec2,
 ) -> Option<Quad> {
-    let cell_size = layer.geometry.cell_size.as_vec2();
-    let own_size = || tileset.picture(tile.id()).unwrap_or(picture).size.as_vec2();
-    let frame = if tileset.fills_cell { cell_size } else { own_size() };
-    let scale = scale_into(frame, picture, tileset)?;
-
-    let flip = tile.flip();
-    let hexagonal = matches!(layer.geometry.orientation, Orientation::Hexagonal(..));
-    let turn = if hexagonal { u8::from(flip.diagonal) + 2 * u8::from(flip.hex_turn) } else { 0 };
-    let flip = Flip { diagonal: flip.diagonal && !hexagonal, hex_turn: false, ..flip };
-    let [frame, size] = [frame, picture.size.as_vec2() * scale]
-        .map(|size| if flip.diagonal { size.yx() } else { size });
-
-    let frame_corner = foot - cell_size * Vec2::Y + (cell_size - frame) * cells.tile_anchor;
-    let corner = frame_corner + (frame - size) / 2.0 + tileset.draw_offset.as_vec2() * scale;
-    Some(Quad { flip, turn, ..Quad::new(picture, PixelRect::new(corner, size)) })
-}
-
-/// How a tile's picture is scaled for a frame of this size. An empty picture has no scale.
-pub(crate) fn scale_into(frame: Vec2, picture: Picture, tileset: &Tileset) -> Option<Vec2> {
-    let scale = frame / picture.size.as_vec2();
-    scale
-        .is_finite()
-        .then(|| if tileset.keeps_proportions { Vec2::splat(scale.min_element()) } else { scale })
+    let [own_size, size] =
+        [tileset.picture(tile.id()).unwrap_or(picture), picture].map(|it| it.size.as_vec2());
+    let (geometry, anchor) = (layer.geometry, cells.tile_anchor);
+    let Placement { area, flip, turn } =
+        Placement::in_cell(geometry, anchor, foot, tileset, tile.flip(), own_size, size)?;
+    Some(Quad { flip, turn, ..Quad::new(picture, area) })
 }
 
 /// How far any tile of the level could stick out of its cell on this layer.
