@@ -8,6 +8,7 @@ mod auto_layers;
 mod automap;
 mod cell;
 mod chance;
+mod colliders;
 mod crowd;
 mod draft;
 mod edits;
@@ -25,6 +26,9 @@ mod window;
 
 pub use auto_layers::with_fresh_auto_layers;
 pub use cell::{Cell, WhichLayer};
+pub use colliders::{
+    Body, BodyKey, Colliders, CollisionSettings, CollisionShape, Solids, object_body,
+};
 pub use crowd::{Crowd, Member};
 pub use draft::MAX_AREA;
 pub use edits::Edits;
