@@ -16,6 +16,7 @@ pub use pictures::mismatch;
 pub use sketch::{ROAD_RULES, files_of, named_sketch, sheet_png, sketch_tmx, tile_color};
 pub use surroundings::{
     corpus, corpus_levels, dig_levels, example_copy, example_levels, skip, tiled_program,
+    village_copy,
 };
 use tilewright_draw::Decoder;
 use tilewright_import::{Files, Import, block_on};

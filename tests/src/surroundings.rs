@@ -26,12 +26,27 @@ pub fn dig_levels() -> PathBuf {
 
 /// A copy of the example, to edit.
 pub fn example_copy() -> TempDir {
-    let folder = TempDir::new().unwrap();
-    let entries = fs::read_dir(example_levels()).unwrap().flatten();
-    for entry in entries.filter(|entry| entry.path().is_file()) {
-        fs::copy(entry.path(), folder.path().join(entry.file_name())).unwrap();
+    copy_of(&example_levels(), &[])
+}
+
+/// A copy of the village, which is a world in both editors.
+pub fn village_copy() -> TempDir {
+    copy_of(&example_levels().join("village"), &["village"])
+}
+
+fn copy_of(source: &Path, folders: &[&str]) -> TempDir {
+    let copy = TempDir::new().unwrap();
+    for folder in [""].iter().chain(folders) {
+        fs::create_dir_all(copy.path().join(folder)).unwrap();
+        for entry in fs::read_dir(source.join(folder))
+            .unwrap()
+            .flatten()
+            .filter(|entry| entry.path().is_file())
+        {
+            fs::copy(entry.path(), copy.path().join(folder).join(entry.file_name())).unwrap();
+        }
     }
-    folder
+    copy
 }
 
 /// Says that the running test is skipped for lack of something.

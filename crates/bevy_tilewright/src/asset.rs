@@ -1,7 +1,10 @@
 mod files;
 mod missing;
 
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::{
+    path::{Path, PathBuf},
+    sync::atomic::{AtomicU64, Ordering},
+};
 
 use bevy::{
     asset::{AssetLoader, AssetPath, LoadContext, UnapprovedPathMode, io::Reader},
@@ -9,10 +12,10 @@ use bevy::{
 };
 use tilewright_check::ProjectImages;
 use tilewright_draw::Decoder;
-use tilewright_import::{Format, Levels, import};
-use tilewright_level::{Diagnostic, Project};
+use tilewright_import::{Format, Import, Levels, has_extension, import};
+use tilewright_level::{Diagnostic, Level, Project};
 
-use self::files::AssetFiles;
+use self::files::{AssetFiles, Listing};
 use crate::registration::Registered;
 
 pub(super) fn plugin(app: &mut App) {
@@ -28,12 +31,13 @@ pub(super) fn plugin(app: &mut App) {
             registered,
             confined,
             decoder: Decoder::default(),
-            loads: AtomicU64::new(0),
         })
         .add_plugins(missing::plugin);
 }
 
 /// A Tiled map or world, an LDtk project or a text map, with its tilesets and images, read and checked.
+/// The maps of a world and LDtk's external levels are assets of their own, which are loaded while
+/// they are shown.
 ///
 /// A faulty file still loads, and carries its faults: Bevy watches an asset's dependencies only
 /// after a load has succeeded.
@@ -46,18 +50,51 @@ pub struct LevelAsset {
     pub(crate) revision: u64,
     /// Files that could not be read.
     missing: Vec<AssetPath<'static>>,
+    /// Folders in which a new file would matter.
+    listings: Vec<Listing>,
+}
+
+static LOADS: AtomicU64 = AtomicU64::new(0);
+
+/// A level that was made at run time. Putting another in its place in `Assets` is a reload.
+impl From<Level> for LevelAsset {
+    fn from(level: Level) -> Self {
+        Self::new(LOADS.fetch_add(1, Ordering::Relaxed), level.into(), &Decoder::default())
+    }
 }
 
 impl LevelAsset {
+    fn new(revision: u64, read: Import, decoder: &Decoder) -> Self {
+        let (Import { project, diagnostics, .. }, images) =
+            tilewright_check::decode_and_check(read, decoder);
+        Self { project, diagnostics, images, revision, missing: Vec::new(), listings: Vec::new() }
+    }
+
     /// What could be read.
     pub fn project(&self) -> Option<&Project> {
         self.project.as_ref()
     }
 
-    /// The faults of all its levels: the same as `tilewright check` reports.
+    /// The faults of the file and of the levels in it: the same as `tilewright check` reports.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
     }
+}
+
+/// Starts to load a level's own file.
+pub(crate) fn load_part(
+    server: &AssetServer,
+    project: &AssetPath,
+    file: &Path,
+    needs_project: bool,
+) -> Handle<LevelAsset> {
+    let path =
+        AssetPath::from_path_buf(file.to_owned()).with_source(project.source().clone_owned());
+    let project = needs_project.then(|| project.path().to_owned());
+    server
+        .load_builder()
+        .with_settings(move |own: &mut Option<PathBuf>| own.clone_from(&project))
+        .load(path)
 }
 
 #[derive(TypePath)]
@@ -67,45 +104,54 @@ struct LevelLoader {
     /// Levels may not read outside the asset root.
     confined: bool,
     decoder: Decoder,
-    loads: AtomicU64,
 }
 
 impl AssetLoader for LevelLoader {
     type Asset = LevelAsset;
-    type Settings = ();
+    /// The LDtk project of an external level.
+    type Settings = Option<PathBuf>;
     type Error = std::io::Error;
 
     async fn load(
         &self,
         reader: &mut dyn Reader,
-        (): &(),
+        project: &Option<PathBuf>,
         context: &mut LoadContext<'_>,
     ) -> std::io::Result<LevelAsset> {
-        let revision = self.loads.fetch_add(1, Ordering::Relaxed);
+        let revision = LOADS.fetch_add(1, Ordering::Relaxed);
         let mut bytes = Vec::new();
         reader.read_to_end(&mut bytes).await?;
         let path = context.path().path().to_owned();
         let is_rule_map = Format::is_rule_map(&bytes);
+        // LDtk keeps a project's levels in a folder of the project's name.
+        let beside_folder = || {
+            Some(path.parent()?.with_added_extension("ldtk"))
+                .filter(|_| has_extension(&path, &["ldtkl"]))
+        };
+        let project = project.clone().or_else(beside_folder);
+        let (file, levels) = project
+            .as_deref()
+            .map_or((&*path, Levels::Inline), |project| (project, Levels::InFile(&path)));
+        let (missing, listings) = Default::default();
         let mut files = AssetFiles {
             loader: self,
             context,
             level: Some(bytes),
             is_rule_map,
-            missing: Vec::new(),
+            project: project.as_deref(),
+            missing,
+            listings,
         };
-        let mut read = import(&mut files, &path, Levels::All).await;
+        let mut read = import(&mut files, file, levels).await;
         self.registered.add_to(&mut read);
-        let (read, images) = tilewright_check::decode_and_check(read, &self.decoder);
         Ok(LevelAsset {
-            project: read.project,
-            diagnostics: read.diagnostics,
-            images,
-            revision,
             missing: files.missing,
+            listings: files.listings,
+            ..LevelAsset::new(revision, read, &self.decoder)
         })
     }
 
     fn extensions(&self) -> &[&str] {
-        &Format::EXTENSIONS
+        &["tmx", "tmj", "world", "ldtk", "ldtkl"]
     }
 }

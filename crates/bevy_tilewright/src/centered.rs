@@ -4,7 +4,7 @@ use crate::{SpawnedLevel, TilewrightSystems, spawned::LevelChanged};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(center_new_version)
-        .add_systems(PostUpdate, center_all.before(TilewrightSystems::Draw));
+        .add_systems(PostUpdate, center_all.before(TilewrightSystems::Camera));
 }
 
 /// Keeps the middle of a [`LevelRoot`](crate::LevelRoot)'s level on the origin, or on its parent.

@@ -2,14 +2,14 @@
 
 use bevy::prelude::*;
 use tilewright_level::{AutotileRule, CellRect, Patch, PathRole};
-use tilewright_rules::{Cell, CutOff, EditError, Edits, Paint, WhichLayer};
+use tilewright_rules::{CutOff, EditError, Edits, Paint, WhichLayer};
 
-use crate::{Enemy, SpawnedLevel, TilewrightSystems, local_to_pixel, spawned::LevelChanged};
+use crate::{Enemy, SpawnedLevel, TilewrightSystems, contents::catch_up};
 
 pub(super) fn plugin(app: &mut App) {
     // Also before a reload, which can renumber the layers that a waiting patch names.
     app.add_systems(PreUpdate, announce_edits.before(TilewrightSystems::Load))
-        .add_systems(PostUpdate, announce_edits.before(TilewrightSystems::Draw));
+        .add_systems(PostUpdate, announce_edits.before(TilewrightSystems::Camera));
 }
 
 /// Fires in `PostUpdate` of a frame in which the game changed a level, once for all its edits and
@@ -25,23 +25,6 @@ pub struct LevelEdited {
 /// The level's data and paths change at once, and its picture in the same frame. The methods are
 /// those of [`LiveLevel`](tilewright_rules::LiveLevel).
 impl SpawnedLevel {
-    /// One cell, or `None` outside the map.
-    pub fn cell<'n>(&self, layer: impl Into<WhichLayer<'n>>, cell: IVec2) -> Option<Cell<'_>> {
-        self.live.cell(layer, cell)
-    }
-
-    /// The cell under a point of the world, or `None` outside the map. `place` is its entity's.
-    pub fn cell_under<'n>(
-        &self,
-        layer: impl Into<WhichLayer<'n>>,
-        place: &GlobalTransform,
-        point: Vec2,
-    ) -> Option<Cell<'_>> {
-        let index = layer.into().find(self.level())?;
-        let local = place.affine().inverse().transform_point3(point.extend(0.0)).truncate();
-        self.cell(index, self.level().layers[index].geometry.cell_at(local_to_pixel(local)))
-    }
-
     /// Paints one cell. Outside the map, nothing happens.
     pub fn set<'n>(
         &mut self,
@@ -122,7 +105,10 @@ impl SpawnedLevel {
 fn announce_edits(mut commands: Commands, mut levels: Query<(Entity, &mut SpawnedLevel)>) {
     for (entity, mut level) in levels.iter_mut().filter(|(_, level)| !level.pending.is_empty()) {
         let patch = std::mem::take(&mut level.bypass_change_detection().pending);
-        commands.trigger(LevelChanged { entity, patch: Some(patch.clone()) });
-        commands.trigger(LevelEdited { entity, patch });
+        commands.queue(move |world: &mut World| {
+            if catch_up(world, entity, Some(&patch)).is_some() {
+                world.trigger(LevelEdited { entity, patch });
+            }
+        });
     }
 }

@@ -28,8 +28,12 @@ fn show_errors(
     levels: Query<&LevelFaults>,
     panel: Option<Single<(Entity, &mut Text), With<Panel>>>,
 ) {
-    let mut errors =
-        levels.iter().flat_map(LevelFaults::errors).filter(|_| *setting == ErrorPanel::On);
+    // The levels of a world share the faults of their project.
+    let mut seen = rustc_hash::FxHashSet::default();
+    let mut errors = levels
+        .iter()
+        .flat_map(LevelFaults::errors)
+        .filter(|&error| *setting == ErrorPanel::On && seen.insert(error));
     let mut paragraphs: Vec<_> = errors.by_ref().take(MOST_ERRORS).map(describe).collect();
     match errors.count() {
         0 => {}

@@ -20,54 +20,72 @@
 //! at z = `n`. [`SpawnedLevel`] holds its data, on or off screen.
 
 mod asset;
+mod camera;
 mod centered;
+mod colliders;
+mod components;
+mod contents;
+mod cursor;
 mod editing;
 mod enemies;
 #[cfg(feature = "error_panel")]
 mod error_panel;
-mod objects;
+mod following;
+#[cfg(feature = "overlays")]
+mod overlay;
 mod registration;
+mod render_layers;
 mod space;
 mod spawned;
 mod textures;
 mod view;
+mod world;
+mod y_sort;
 
-pub use asset::LevelAsset;
 use bevy::{
     asset::{AssetEventSystems, AssetTrackingSystems},
     camera::{CameraUpdateSystems, visibility::VisibilitySystems},
     prelude::*,
 };
-pub use centered::Centered;
-pub use editing::LevelEdited;
-pub use enemies::{
-    Enemies, Enemy, EnemyAppeared, EnemyArrived, EnemyChangedLayer, EnemyEntered, EnemyFreed,
-    EnemyHid, EnemyLook, EnemySpawned, EnemySpawner, EnemyStuck, Facing, Target, WaveCleared,
-    WaveStarted, Waves, WavesCleared,
-};
-#[cfg(feature = "error_panel")]
-pub use error_panel::ErrorPanel;
-pub use objects::LevelObject;
-pub use registration::TilewrightApp;
-pub use space::{local_to_pixel, pixel_to_local};
-pub use spawned::{LevelFaults, LevelReady, LevelReloaded, LevelRoot, SelectLevel, SpawnedLevel};
 pub use tilewright_check as check;
 pub use tilewright_draw as draw;
 pub use tilewright_import as import;
 pub use tilewright_level as level;
 pub use tilewright_rules as rules;
 
+#[cfg(feature = "error_panel")]
+pub use self::error_panel::ErrorPanel;
+pub use self::{
+    prelude::*,
+    registration::LevelComponent,
+    space::{local_to_pixel, pixel_to_local},
+    world::WorldLevel,
+};
+
 /// What most games need.
 pub mod prelude {
-    pub use tilewright_level::{CellRect, PathRole, Spot};
-    pub use tilewright_rules::{CutOff, EditError, Edits, Forks, Paint, Patrol, Place};
+    pub use tilewright_level::{CellRect, PathRole, PlainProperties, Spot};
+    pub use tilewright_rules::{
+        CollisionSettings, CollisionShape, CutOff, EditError, Edits, Forks, Paint, Patrol, Place,
+        Solids,
+    };
 
+    #[cfg(feature = "overlays")]
+    pub use crate::overlay::Overlays;
     pub use crate::{
-        Centered, Enemies, Enemy, EnemyAppeared, EnemyArrived, EnemyChangedLayer, EnemyEntered,
-        EnemyFreed, EnemyHid, EnemyLook, EnemySpawned, EnemySpawner, EnemyStuck, Facing,
-        LevelAsset, LevelEdited, LevelFaults, LevelObject, LevelReady, LevelReloaded, LevelRoot,
-        SelectLevel, SpawnedLevel, Target, TilewrightApp, TilewrightPlugin, TilewrightSystems,
-        WaveCleared, WaveStarted, Waves, WavesCleared,
+        TilewrightPlugin, TilewrightSystems,
+        asset::LevelAsset,
+        camera::{CameraBounds, CameraTarget, LevelCamera},
+        centered::Centered,
+        colliders::{LevelCollider, LevelColliders},
+        contents::{LevelCell, LevelLayer, LevelObject, ObjectChanges, Persistent},
+        cursor::Cursor,
+        editing::LevelEdited,
+        enemies::*,
+        registration::TilewrightApp,
+        spawned::{LevelFaults, LevelReady, LevelReloaded, LevelRoot, SelectLevel, SpawnedLevel},
+        world::{LevelWorld, Streaming, StreamingAnchor, WorldLevels},
+        y_sort::YSort,
     };
 }
 
@@ -86,6 +104,8 @@ pub enum TilewrightSystems {
     /// In `FixedUpdate`: enemies walk, leave and appear. In `Update`: they are drawn between the
     /// last two ticks.
     Walk,
+    /// In `PostUpdate`: each [`LevelCamera`] moves.
+    Camera,
     /// In `PostUpdate`: tiles are spawned where the cameras now look.
     Draw,
 }
@@ -102,15 +122,17 @@ impl Plugin for TilewrightPlugin {
                     .before(VisibilitySystems::VisibilityPropagate),
             )
             .add_plugins((
-                asset::plugin,
-                spawned::plugin,
-                editing::plugin,
-                centered::plugin,
                 textures::plugin,
-                view::plugin,
-                objects::plugin,
-                enemies::plugin,
-            ));
+                registration::plugin,
+                asset::plugin,
+                following::plugin,
+                world::plugin,
+                editing::plugin,
+            ))
+            .add_plugins((contents::plugin, colliders::plugin, enemies::plugin, centered::plugin))
+            .add_plugins((view::plugin, y_sort::plugin, render_layers::plugin, camera::plugin));
+        #[cfg(feature = "overlays")]
+        app.add_plugins(overlay::plugin);
         #[cfg(feature = "error_panel")]
         app.add_plugins(error_panel::plugin);
     }

@@ -6,14 +6,18 @@ mod removal;
 
 use std::time::Duration;
 
-use bevy::{math::Affine2, prelude::*};
+use bevy::{camera::visibility::RenderLayers, math::Affine2, prelude::*};
 use rustc_hash::FxHashMap;
 use tilewright_draw::{Look, Painter};
 use tilewright_level::{CellRect, Geometry, Parallax, PixelRect};
 
 use self::chunk::{Chunk, ChunkDrawer};
 use crate::{
-    SpawnedLevel, TilewrightSystems, local_to_pixel, objects::LayerEntities, pixel_to_local,
+    SpawnedLevel, TilewrightSystems,
+    contents::Contents,
+    pixel_to_local,
+    render_layers::layers_within,
+    space::{Cameras, View},
     spawned::LevelChanged,
 };
 
@@ -86,32 +90,29 @@ fn mark_stale_chunks(
 
 fn draw_what_cameras_see(
     mut commands: Commands,
-    mut levels: Query<(Entity, &SpawnedLevel, &LayerEntities, &mut LayerViews)>,
-    cameras: Query<(Entity, &Camera, &Projection), With<Camera2d>>,
-    transforms: TransformHelper,
+    mut levels: Query<(Entity, &mut SpawnedLevel, &Contents, &mut LayerViews)>,
+    cameras: Cameras,
+    render_layers: Query<(Option<&RenderLayers>, Option<&ChildOf>)>,
     time: Res<Time>,
     mut drawer: ChunkDrawer,
 ) {
-    let mut cameras: Vec<_> = cameras.iter().filter(|(_, camera, _)| camera.is_active).collect();
-    cameras.sort_by_key(|&(entity, camera, _)| (camera.order.unsigned_abs(), entity));
-    for (root, spawned, entities, mut views) in &mut levels {
-        let seen: Vec<_> = cameras
-            .iter()
-            .filter_map(|&(camera, _, projection)| seen_by(camera, projection, root, &transforms))
-            .collect();
+    for (root, mut spawned, contents, mut views) in &mut levels {
+        let all = cameras
+            .place_of(root)
+            .map(|place| Vec::from_iter(cameras.views_of(&place)))
+            .unwrap_or_default();
+        // A layer has one place, so its parallax follows the camera whose order is nearest to 0.
+        let leader =
+            all.iter().find(|view| view.sees(layers_within(root, &render_layers))).or(all.first());
+        spawned.bypass_change_detection().view_center = leader.map(|view| view.area.center());
         for (index, view) in views.0.iter_mut().enumerate() {
-            let Some((layer, &entity)) =
-                spawned.level().layers.get(index).zip(
-                    entities.0.get(index).filter(|&&entity| commands.get_entity(entity).is_ok()),
-                )
-            else {
+            let entity =
+                contents.layers.get(index).filter(|&&entity| commands.get_entity(entity).is_ok());
+            let Some((layer, &entity)) = spawned.level().layers.get(index).zip(entity) else {
                 view.chunks.drain().for_each(|(_, chunk)| drawer.erase(chunk));
                 continue;
             };
-            // A layer has one place, so its parallax follows the camera whose order is nearest to 0.
-            let placement = seen
-                .first()
-                .map_or(Affine2::IDENTITY, |view| layer.style.parallax.placement(view.center()));
+            let placement = spawned.parallax(index);
             let moves = (layer.style.parallax.factor, layer.style.parallax.scale)
                 != (Parallax::NONE.factor, Parallax::NONE.scale);
             let placed = moves.then_some((entity, placement));
@@ -123,11 +124,15 @@ fn draw_what_cameras_see(
                 );
             }
             let to_layer = placement.inverse();
-            let seen = seen.iter().map(|area| PixelRect {
-                min: to_layer.transform_point2(area.min),
-                max: to_layer.transform_point2(area.max),
-            });
-            view.draw(&mut drawer, spawned, index, entity, seen, time.elapsed());
+            let own_layers = layers_within(entity, &render_layers);
+            let seen =
+                all.iter().filter(|view| view.sees(own_layers)).map(|View { area, .. }| {
+                    PixelRect {
+                        min: to_layer.transform_point2(area.min),
+                        max: to_layer.transform_point2(area.max),
+                    }
+                });
+            view.draw(&mut drawer, &spawned, index, entity, seen, time.elapsed());
         }
     }
 }
@@ -179,24 +184,4 @@ impl LayerView {
             }
         }
     }
-}
-
-/// The level's pixels that a camera will see in this frame, whose transforms are not yet
-/// propagated.
-fn seen_by(
-    camera: Entity,
-    projection: &Projection,
-    root: Entity,
-    transforms: &TransformHelper,
-) -> Option<PixelRect> {
-    let Projection::Orthographic(OrthographicProjection { area, .. }) = projection else {
-        return None;
-    };
-    let [camera, root] =
-        [camera, root].map(|entity| transforms.compute_global_transform(entity).ok());
-    let to_level = root?.affine().inverse() * camera?.affine();
-    let on_level =
-        |corner: Vec2| local_to_pixel(to_level.transform_point3(corner.extend(0.0)).truncate());
-    let corners = PixelRect { min: area.min, max: area.max }.corners().map(on_level);
-    corners.iter().all(|corner| corner.is_finite()).then(|| PixelRect::around(corners))
 }

@@ -2,6 +2,7 @@
 
 mod autotile_gap;
 mod autotile_no_tileset;
+mod components;
 mod dangling_reference;
 mod duplicate_id;
 mod field_constraint;
@@ -132,6 +133,7 @@ fn is_rule_map(level: &Level) -> bool {
 
 fn check_level(level: &Level, rules: &[&Requirement], faults: &mut Vec<Diagnostic>) {
     faults.extend(unsupported::check(level));
+    faults.extend(components::check(level));
     faults.extend(stacked_objects::check(level));
     faults.extend(object_outside::check(level));
     for rule in rules {

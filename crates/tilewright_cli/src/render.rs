@@ -111,35 +111,22 @@ fn render(arguments: &Arguments) -> Result<(), Box<dyn Error>> {
 
 /// The levels to draw, back to front.
 fn choose<'a>(project: &'a Project, arguments: &Arguments) -> Result<Vec<&'a Level>, String> {
-    let names = |names: Vec<&str>| {
-        names.iter().map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ")
-    };
     if let Some(name) = &arguments.level {
         let slot = project.expect_slot(name)?;
         return Ok(vec![slot.level.as_deref().ok_or("nothing was drawn")?]);
     }
-    let mut worlds: Vec<_> =
-        project.slots.iter().filter_map(|slot| slot.header.world.as_deref()).collect();
-    worlds.dedup();
-    let world = arguments.world.as_deref().or(worlds.first().copied());
-    if arguments.world.is_none() && worlds.len() > 1 {
+    if let (None, worlds @ [_, _, ..]) = (&arguments.world, &project.worlds()[..]) {
+        let names = worlds.join("`, `");
         anstream::eprintln!(
-            "note: this is the first of the worlds {}; `--world` picks another",
-            printable(&names(worlds.clone()))
+            "note: this is the first of the worlds `{}`; `--world` picks another",
+            printable(&names)
         );
     }
-    if let Some(name) = world.filter(|name| !worlds.contains(name)) {
-        return Err(format!(
-            "there is no world `{name}`{}{}",
-            if worlds.is_empty() { "" } else { "; the worlds are " },
-            names(worlds)
-        ));
-    }
-    let chosen = |level: &&Level| {
-        level.header.world.as_deref() == world
-            && arguments.depth.is_none_or(|depth| depth == level.header.world_depth)
-    };
-    let mut levels: Vec<_> = project.levels().map(|level| &**level).filter(chosen).collect();
+    let slots = project.slots_of_world(arguments.world.as_deref())?.into_iter();
+    let is_chosen =
+        |level: &&Level| arguments.depth.is_none_or(|depth| depth == level.header.world_depth);
+    let mut levels: Vec<_> =
+        slots.filter_map(|slot| slot.level.as_deref()).filter(is_chosen).collect();
     levels.sort_by_key(|level| level.header.world_depth);
     if levels.is_empty() { Err("there is no level to draw".to_owned()) } else { Ok(levels) }
 }

@@ -41,7 +41,7 @@ fn rounded(area: PixelRect, radii: Vec2) -> Vec<Vec2> {
     closed(arcs.flat_map(arc).collect())
 }
 
-fn closed(mut points: Vec<Vec2>) -> Vec<Vec2> {
+pub(crate) fn closed(mut points: Vec<Vec2>) -> Vec<Vec2> {
     points.extend(points.first().copied());
     points
 }

@@ -19,11 +19,21 @@ pub struct Quad {
     pub repeat: BVec2,
     /// Its own opacity. The layer's comes on top.
     pub opacity: f32,
+    /// The y by which it is sorted among sprites: the middle of its cell.
+    pub foot: f32,
 }
 
 impl Quad {
     pub(crate) fn new(picture: Picture, area: PixelRect) -> Self {
-        Self { picture, area, flip: Flip::NONE, turn: 0, repeat: BVec2::FALSE, opacity: 1.0 }
+        Self {
+            picture,
+            area,
+            flip: Flip::NONE,
+            turn: 0,
+            repeat: BVec2::FALSE,
+            opacity: 1.0,
+            foot: 0.0,
+        }
     }
 
     /// The rectangle around all that it covers.

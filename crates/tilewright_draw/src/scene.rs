@@ -97,7 +97,9 @@ impl<'a> Scene<'a> {
                     .map(|painter| Item::Quads(level, painter, images, options.time)),
             );
             for object in objects_in_draw_order(layer).into_iter().filter(|object| object.visible) {
-                let Some(sprite) = object_sprite(level, object, options.look, options.time) else {
+                let Some(sprite) =
+                    object_sprite(&level.definitions, object, options.look, options.time)
+                else {
                     items.extend(
                         options.shapes.then(|| Item::Outline(object_outline(layer, object))),
                     );

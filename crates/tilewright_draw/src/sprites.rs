@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use glam::{Affine2, Vec2};
 use tilewright_level::{
-    Art, Content, Fit, Flip, Layer, Level, Located, Object, ObjectOrder, Picture, PixelRect,
+    Art, Content, Definitions, Fit, Flip, Layer, Located, Object, ObjectOrder, Picture, PixelRect,
     Placement, Shape, Tile,
 };
 
@@ -50,7 +50,7 @@ pub fn objects_in_draw_order(layer: &Layer) -> Vec<&Located<Object>> {
 
 /// What is drawn for an object at `time`: its tile, picture or text. A bare shape draws nothing.
 pub fn object_sprite(
-    level: &Level,
+    definitions: &Definitions,
     object: &Object,
     look: Look,
     time: Duration,
@@ -62,7 +62,7 @@ pub fn object_sprite(
         valid_until: None,
     };
     let sprite = match (object.art, &object.shape) {
-        (Some(Art::Tile(tile)), _) => of_tile(level, object, tile, look, time)?,
+        (Some(Art::Tile(tile)), _) => of_tile(definitions, object, tile, look, time)?,
         (Some(Art::Picture(picture, fit)), _) => {
             let (surface, size) = fitted(picture, fit, object);
             still(surface, size)
@@ -86,14 +86,13 @@ pub fn object_sprite(
 }
 
 fn of_tile(
-    level: &Level,
+    definitions: &Definitions,
     object: &Object,
     tile: Tile,
     look: Look,
     time: Duration,
 ) -> Option<SpriteDraw> {
-    let tileset = level
-        .definitions
+    let tileset = definitions
         .tilesets
         .get(tile.tileset())
         .filter(|tileset| !tileset.markers || look == Look::Editor)?;

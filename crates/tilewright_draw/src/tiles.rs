@@ -18,6 +18,7 @@ pub(crate) fn paint(
     list: &mut DrawList,
 ) {
     let block = layer.geometry.cells_under(list.area.grown(painter.overhang));
+    let half_cell = layer.geometry.cell_size.y as f32 / 2.0;
     let mut add = |cell: IVec2, tile: Tile, offset: Vec2, opacity: f32| {
         let tileset = level.definitions.tilesets.get(tile.tileset());
         let Some(tileset) =
@@ -31,10 +32,11 @@ pub(crate) fn paint(
         let quad = tileset
             .picture(id)
             .and_then(|picture| place(layer, cells, tileset, tile, picture, foot));
-        list.quads.extend(
-            quad.filter(|quad| quad.bounds().overlaps(list.area))
-                .map(|quad| Quad { opacity, ..quad }),
-        );
+        list.quads.extend(quad.filter(|quad| quad.bounds().overlaps(list.area)).map(|quad| Quad {
+            opacity,
+            foot: foot.y - half_cell,
+            ..quad
+        }));
     };
 
     let pieces = &cells.pieces;

@@ -4,6 +4,7 @@
 //! Tilewright does not know survive, and a diff shows just the new tiles.
 
 mod baked;
+mod game_types;
 mod json;
 mod ldtk;
 mod output;
@@ -13,6 +14,7 @@ mod tiled;
 
 use std::path::{Path, PathBuf};
 
+pub use game_types::{game_types_json, tiled_types_json};
 pub use output::{ExportError, Output};
 use tilewright_level::{Editor, Level};
 

@@ -25,6 +25,8 @@ const FILE_NAME: &str = "tilewright.toml";
 #[serde(default, deny_unknown_fields)]
 struct File {
     tiled_project: Option<Spanned<String>>,
+    game_types: Option<Spanned<String>>,
+    y_sort: Vec<Role>,
     automap: Option<Spanned<AutomapEntry>>,
     tilesets: BTreeMap<String, TilesetEntry>,
     intgrids: BTreeMap<String, IntGridEntry>,
@@ -59,6 +61,8 @@ struct IntGridEntry {
 #[derive(Default)]
 pub(crate) struct Config {
     pub tiled_project: Option<Reference>,
+    pub game_types: Option<Reference>,
+    y_sort: Vec<Role>,
     pub automap: AutoMapping,
     pub policy: Arc<Policy>,
     /// There is a file.
@@ -137,6 +141,7 @@ impl Config {
         let mut path =
             |path: &str, span: std::ops::Range<usize>| Reference::new(path, lines.at(span.start));
         let tiled_project = file.tiled_project.map(|name| path(name.get_ref(), name.span()));
+        let game_types = file.game_types.map(|name| path(name.get_ref(), name.span()));
         let automap = match file.automap.as_ref().map(|entry| (entry.get_ref(), entry.span())) {
             None | Some((AutomapEntry::Switch(false), _)) => AutoMapping::Off,
             Some((AutomapEntry::Switch(true), _)) => AutoMapping::AsInTiled,
@@ -148,8 +153,15 @@ impl Config {
             entry.get_ref().verify().map_err(at(&source))?;
             policy.requirements.push(Located { value: entry.into_inner(), source });
         }
-        let mut config =
-            Self { tiled_project, automap, policy: policy.into(), exists: true, ..Self::default() };
+        let mut config = Self {
+            tiled_project,
+            game_types,
+            y_sort: file.y_sort,
+            automap,
+            policy: policy.into(),
+            exists: true,
+            ..Self::default()
+        };
         for (owner, entry) in file.tilesets {
             config.markers.extend(entry.markers.map(|markers| (owner.clone(), markers)));
             let mut label = |name: String, offset, numbers| Located {
@@ -192,6 +204,7 @@ impl Config {
 
     pub(crate) fn apply(&self, definitions: &mut Definitions) -> Result<(), Diagnostic> {
         self.label(definitions)?;
+        definitions.y_sorted.clone_from(&self.y_sort);
         for Located { value: (name, role), source } in &self.path_roles {
             definitions.set_path_role(name.clone(), *role).map_err(at(source))?;
         }

@@ -8,8 +8,8 @@ use std::{
 use glam::UVec2;
 use rustc_hash::FxHashMap;
 use tilewright_level::{
-    Code, Color, Definitions, Diagnostic, ImageFile, ImageId, KeyMaker, Located, Sheet, Source,
-    Tile, Tileset,
+    Code, Color, Definitions, Diagnostic, GameTypes, ImageFile, ImageId, KeyMaker, Located, Sheet,
+    Source, Tile, Tileset,
 };
 
 use crate::{
@@ -26,6 +26,7 @@ pub(crate) struct Importer<'f, F> {
     pub files: &'f mut F,
     pub diagnostics: Vec<Diagnostic>,
     pub config: Arc<Config>,
+    game_types: Arc<GameTypes>,
     /// For a configuration that says nothing of it.
     pub default_automap: AutoMapping,
     pub policies: BTreeMap<PathBuf, Arc<Policy>>,
@@ -72,6 +73,7 @@ impl<'f, F: Files> Importer<'f, F> {
             default_automap: AutoMapping::Off,
             policies: BTreeMap::new(),
             config: Arc::default(),
+            game_types: Arc::default(),
             lacks_roles: false,
         }
     }
@@ -89,6 +91,20 @@ impl<'f, F: Files> Importer<'f, F> {
         self.lacks_roles = config.is_err();
         self.config = self.keep(config).unwrap_or_default();
         self.policies.extend(self.config.exists.then(|| (folder, self.config.policy.clone())));
+        let types = self.read_game_types().await;
+        self.game_types = self.keep(types).unwrap_or_default();
+    }
+
+    async fn read_game_types(&mut self) -> Result<Arc<GameTypes>, Diagnostic> {
+        let Some(named) = self.config.game_types.clone() else { return Ok(Arc::default()) };
+        if let Some(known) = self.shared.game_types.get(&named.path) {
+            return Ok(known);
+        }
+        let (bytes, file) =
+            (self.read("file of game types", &named).await?, Source::file(&named.path));
+        let text = text::decode(&bytes, &file)?;
+        let types: GameTypes = crate::json::parse(&text, &mut text::Lines::new(&text, &file))?;
+        Ok(self.shared.game_types.keep(named.path, types.into()))
     }
 
     pub(crate) fn automap(&self) -> &AutoMapping {
@@ -219,6 +235,7 @@ impl<'f, F: Files> Importer<'f, F> {
         let configured = self.config.apply(&mut self.definitions);
         self.definitions.lacks_roles |= self.lacks_roles || configured.is_err();
         self.keep(configured);
+        self.definitions.game_types = self.game_types.clone();
         Arc::new(std::mem::take(&mut self.definitions))
     }
 }

@@ -18,8 +18,8 @@ use std::sync::Arc;
 
 use glam::{IVec2, UVec2, Vec2};
 use tilewright_level::{
-    Code, Diagnostic, Editor, Key, KeyMaker, Level, LevelHeader, LevelSlot, Neighbour, PixelRect,
-    Project, Source,
+    Code, Color, Diagnostic, Editor, Key, KeyMaker, Level, LevelHeader, LevelSlot, Neighbour,
+    PixelRect, Project, Source,
 };
 
 use self::fields::Fields;
@@ -83,32 +83,35 @@ pub(crate) async fn read(
                     line * header.bounds.size().as_ivec2().saturating_add(IVec2::splat(LINEAR_GAP)),
                 );
             }
+            let own_file =
+                level.external_rel_path.as_ref().filter(|_| level.layer_instances.is_none());
+            let own_file = own_file.map(|path| Reference::new(path, header.source.clone()));
+            let is_wanted = levels.includes(&header, own_file.as_deref());
             let mut background = None;
-            if let Some(path) = level.bg_rel_path.as_ref().filter(|_| levels.includes(&header)) {
+            if let Some(path) = level.bg_rel_path.as_ref().filter(|_| is_wanted) {
                 let image = ImageUse::of(Reference::new(path, header.source.clone()));
                 background = Some(importer.image(&image).await);
             }
-            headers.push((level, header, background));
+            headers.push((level, header, own_file, is_wanted, background));
         }
     }
     let definitions = importer.finish_definitions();
 
     let (mut slots, mut lacking_images) = (Vec::new(), Vec::new());
     let mut cells = limits::WorldCount::default();
-    for (json, header, background) in headers {
-        if !levels.includes(&header) {
-            slots.push(LevelSlot { header, level: None });
+    for (json, header, own_file, is_wanted, background) in headers {
+        let slot = LevelSlot { header, level: None, file: own_file.as_deref().map(Arc::from) };
+        if !is_wanted {
+            slots.push(slot);
             continue;
         }
-        let external = match &json.external_rel_path {
-            Some(path) if json.layer_instances.is_none() => {
-                let level = Reference::new(path, header.source.clone());
-                Some((importer.read("level", &level).await, Source::file(level.path)))
-            }
-            _ => None,
+        let header = &slot.header;
+        let external = match own_file {
+            Some(level) => Some((importer.read("level", &level).await, Source::file(level.path))),
+            None => None,
         };
         let mut reader = layers::Reader {
-            header: &header,
+            header,
             definitions: &definitions,
             fields: Fields { lookup: &lookup, project: file, files: &mut file_fields },
             diagnostics: &mut importer.diagnostics,
@@ -130,7 +133,7 @@ pub(crate) async fn read(
         let level = layers.map(|layers| {
             Arc::new(Level { header: header.clone(), layers, definitions: definitions.clone() })
         });
-        slots.push(LevelSlot { header, level });
+        slots.push(LevelSlot { level, ..slot });
     }
     importer.check_file_properties(file_fields).await;
     Ok(Project { editor: Editor::Ldtk, is_world: true, definitions: vec![definitions], slots })
@@ -169,7 +172,7 @@ fn header(
     Ok(LevelHeader {
         world_position: IVec2::new(level.world_x, level.world_y),
         world_depth: level.world_depth,
-        background: level.bg_color.as_deref().and_then(fields::color),
+        background: level.bg_color.as_deref().and_then(Color::from_hex),
         neighbours: level
             .neighbours
             .iter()

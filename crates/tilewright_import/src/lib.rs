@@ -52,20 +52,31 @@ pub enum Levels<'a> {
     All,
     /// The level with this name or id.
     Named(&'a str),
+    /// Those that have no file of their own.
+    Inline,
+    /// The one whose own file this is.
+    InFile(&'a Path),
 }
 
 impl Levels<'_> {
-    fn includes(self, header: &LevelHeader) -> bool {
+    fn includes(self, header: &LevelHeader, file: Option<&Path>) -> bool {
         match self {
             Self::All => true,
             Self::Named(name) => header.is_called(name),
+            Self::Inline => file.is_none(),
+            Self::InFile(wanted) => file == Some(&normalize(wanted)),
         }
     }
 
     fn project_of(self, editor: Editor, level: Level) -> Project {
         let (definitions, header) = (vec![level.definitions.clone()], level.header.clone());
-        let level = self.includes(&header).then(|| level.into());
-        Project { editor, is_world: false, definitions, slots: vec![LevelSlot { header, level }] }
+        let level = self.includes(&header, None).then(|| level.into());
+        Project {
+            editor,
+            is_world: false,
+            definitions,
+            slots: vec![LevelSlot { header, level, file: None }],
+        }
     }
 }
 
@@ -81,6 +92,15 @@ pub struct Import {
     /// What `tilewright.toml` says about checking, by the folder of the file and of each map of a
     /// world. A folder without one is left out.
     pub policies: BTreeMap<PathBuf, Arc<Policy>>,
+}
+
+/// A level that was made in memory, as if it had been read.
+impl From<Level> for Import {
+    fn from(level: Level) -> Self {
+        let file = level.header.source.file.clone();
+        let project = Some(Levels::All.project_of(Editor::Tiled, level));
+        Self { project, diagnostics: Vec::new(), file, policies: BTreeMap::new() }
+    }
 }
 
 /// Reads a file of any [`Format`] with all that it refers to, and the nearest `tilewright.toml`.

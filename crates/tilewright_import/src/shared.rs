@@ -15,6 +15,7 @@ pub struct Shared {
     /// By the folder of a level.
     pub(crate) configs: Memo<PathBuf, Result<Arc<Config>, Diagnostic>>,
     /// By the path of a Tiled project.
+    pub(crate) game_types: Memo<PathBuf, Arc<tilewright_level::GameTypes>>,
     pub(crate) types: Memo<PathBuf, Arc<tmx::Types>>,
     /// By their path and their Tiled project's.
     pub(crate) tilesets: Memo<(PathBuf, PathBuf), Arc<tmx::TilesetFile>>,

@@ -123,9 +123,12 @@ pub(crate) async fn read_world(
     };
     let (mut keys, mut cells) = (KeyMaker::default(), limits::WorldCount::default());
     for neighbours in entries.chunk_by(|a, b| a.path.parent() == b.path.parent()) {
-        // A map means the same in a world as on its own.
-        importer.configure_for(&neighbours[0].path).await;
-        let types = load_types(importer, &Source::file(&neighbours[0].path.path)).await;
+        let mut types = Arc::default();
+        if levels != Levels::Inline {
+            // A map means the same in a world as on its own.
+            importer.configure_for(&neighbours[0].path).await;
+            types = load_types(importer, &Source::file(&neighbours[0].path.path)).await;
+        }
         let mut maps = Maps::new(&types);
         for entry in neighbours {
             let bounds = PixelRect::new(Vec2::ZERO, entry.size.as_vec2());
@@ -139,8 +142,9 @@ pub(crate) async fn read_world(
             let mut slot = LevelSlot {
                 header: LevelHeader { world_position: entry.position, ..listed },
                 level: None,
+                file: Some(entry.path.path.as_path().into()),
             };
-            if levels.includes(&slot.header) {
+            if levels.includes(&slot.header, slot.file.as_deref()) {
                 let known_faults = importer.diagnostics.len();
                 let level = read_entry(importer, entry, &mut maps).await;
                 if let Some(mut level) = importer.keep(level) {
@@ -151,7 +155,11 @@ pub(crate) async fn read_world(
                         ..level.header
                     };
                     project.definitions.push(level.definitions.clone());
-                    slot = LevelSlot { header: level.header.clone(), level: Some(Arc::new(level)) };
+                    slot = LevelSlot {
+                        header: level.header.clone(),
+                        level: Some(Arc::new(level)),
+                        file: slot.file,
+                    };
                 }
                 for fault in &mut importer.diagnostics[known_faults..] {
                     fault.location.level = Some(slot.header.name.clone());

@@ -20,6 +20,13 @@ impl Color {
         Self { red, green, blue, alpha }
     }
 
+    /// From `#rrggbb`, or `#aarrggbb` as Tiled writes it.
+    pub fn from_hex(hex: &str) -> Option<Self> {
+        let digits = hex.strip_prefix('#').filter(|digits| matches!(digits.len(), 6 | 8))?;
+        let [alpha, red, green, blue] = u32::from_str_radix(digits, 16).ok()?.to_be_bytes();
+        Some(Self { red, green, blue, alpha: if digits.len() == 6 { 255 } else { alpha } })
+    }
+
     /// Red, green, blue and alpha.
     pub const fn to_array(self) -> [u8; 4] {
         [self.red, self.green, self.blue, self.alpha]

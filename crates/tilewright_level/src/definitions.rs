@@ -1,8 +1,8 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use crate::{
-    AutotileRule, Color, Flip, ImageFile, Located, Marker, PathRole, Picture, Role, RuleMap,
-    Schema, Tile, TileInfo, Tileset,
+    AutotileRule, Color, Flip, GameTypes, ImageFile, Located, Marker, PathRole, Picture, Role,
+    RuleMap, Schema, Tile, TileInfo, Tileset,
 };
 
 /// The tilesets, images and rules of one or more levels.
@@ -20,6 +20,10 @@ pub struct Definitions {
     pub autotile: Vec<Located<AutotileRule>>,
     /// The path roles that `tilewright.toml` or the game adds or changes.
     pub path_roles: BTreeMap<Role, PathRole>,
+    /// The components that the game makes of a level, where they are known.
+    pub game_types: Arc<GameTypes>,
+    /// The names of the layers that `tilewright.toml` sorts by y.
+    pub y_sorted: Vec<Role>,
     /// The AutoMapping rules of a Tiled map, in order, if they were asked for and could be read.
     pub rule_maps: Option<Arc<[RuleMap]>>,
     /// A file that can give roles could not be read, so cells may have more than are known.

@@ -81,6 +81,8 @@ codes! {
     PathBroken = "path-broken", Error;
     /// A wave, or a `forks` or `patrol` property, cannot be used.
     BadWave = "bad-wave", Error;
+    /// A property does not fit the field of the game's component.
+    ComponentField = "component-field", Error;
     /// A level lacks a layer that the team requires.
     MissingLayer = "missing-layer", Error;
     /// A level or object lacks a property that the team requires.
@@ -117,6 +119,8 @@ codes! {
     AutotileGap = "autotile-gap", Warning;
     /// A role's name is a slip away from one that has a meaning.
     MisspeltRole = "misspelt-role", Warning;
+    /// A class or a property is a slip away from one that the game has registered.
+    MisspeltComponent = "misspelt-component", Warning;
     /// A property refers to an object that does not exist.
     DanglingReference = "dangling-reference", Warning;
     /// Identical objects lie on one spot.

@@ -7,9 +7,11 @@ use crate::{CellRect, Content, Layer, Level};
 pub struct Patch {
     /// A tileset, image, legend or setting changed, so any cell may look or act differently.
     pub definitions: bool,
-    /// Layers came, went, or changed their order, name or grid; or the level's size, orientation
+    /// Layers came, went, or changed their order, name, grid or sorting; or the level's size, orientation
     /// or background changed.
     pub layout: bool,
+    /// The level's own name, class or properties changed.
+    pub properties: bool,
     /// The new version's layers that changed, among those that both versions have.
     pub layers: Vec<LayerPatch>,
 }
@@ -21,7 +23,7 @@ pub struct LayerPatch {
     pub index: usize,
     /// Blocks that hold every changed cell.
     pub cells: Vec<CellRect>,
-    /// Something other than its cells changed: its style, objects, image or stacking order.
+    /// Something other than its cells changed: its style, properties, objects, image or stacking order.
     pub look: bool,
 }
 
@@ -39,7 +41,10 @@ impl Patch {
         };
         let layout = frame(old) != frame(new)
             || old.layers.len() != new.layers.len()
-            || !old.layers.iter().zip(&new.layers).all(same_place);
+            || !old.layers.iter().zip(&new.layers).all(same_place)
+            || old.y_sort_runs() != new.y_sort_runs();
+        let [was, is] = [old, new]
+            .map(|level| (&level.header.name, &level.header.class, &level.header.properties));
 
         let old_layers: rustc_hash::FxHashMap<_, _> =
             old.layers.iter().map(|layer| (&layer.key, layer)).collect();
@@ -48,6 +53,7 @@ impl Patch {
             definitions: !Arc::ptr_eq(&old.definitions, &new.definitions)
                 && old.definitions != new.definitions,
             layout,
+            properties: was != is,
             layers: layers
                 .filter_map(|(index, layer)| {
                     LayerPatch::between(index, old_layers.get(&layer.key)?, layer)
@@ -56,7 +62,7 @@ impl Patch {
         }
     }
 
-    /// Whether nothing that is drawn or walked on changed.
+    /// Whether nothing changed.
     pub fn is_empty(&self) -> bool {
         *self == Self::default()
     }
@@ -70,6 +76,7 @@ impl Patch {
     pub fn merge(&mut self, later: Self) {
         self.definitions |= later.definitions;
         self.layout |= later.layout;
+        self.properties |= later.properties;
         for changed in later.layers {
             let layer = self.layer_mut(changed.index);
             layer.cells.extend(changed.cells);
@@ -96,7 +103,8 @@ impl LayerPatch {
             }
             (old, new) => (Vec::new(), old != new),
         };
-        let look = content || old.style != new.style;
+        let look = content
+            || (old.style, &old.class, &old.properties) != (new.style, &new.class, &new.properties);
         (look || !cells.is_empty()).then_some(Self { index, cells, look })
     }
 }

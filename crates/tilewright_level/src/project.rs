@@ -1,10 +1,10 @@
-use std::sync::Arc;
+use std::{path::Path, sync::Arc};
 
 use glam::{IVec2, UVec2};
 
 use crate::{
-    CellRect, Color, Definitions, Geometry, Key, Layer, Orientation, PixelRect, Properties,
-    RenderOrder, Source,
+    CellRect, Color, Definitions, Geometry, Key, Layer, Orientation, PixelRect, PlainProperties,
+    Properties, RenderOrder, Role, Source,
 };
 
 /// The editor that a project came from.
@@ -58,6 +58,37 @@ impl Project {
         self.slots.iter().find(|slot| slot.header.is_called(name))
     }
 
+    /// The levels of one world, or else of the first. The error lists the worlds that there are.
+    pub fn slots_of_world(&self, world: Option<&str>) -> Result<Vec<&LevelSlot>, String> {
+        let worlds = self.worlds();
+        if let Some(name) = world.filter(|name| !worlds.contains(name)) {
+            let known = if worlds.is_empty() {
+                String::new()
+            } else {
+                format!("; the worlds are `{}`", worlds.join("`, `"))
+            };
+            return Err(format!("there is no world `{name}`{known}"));
+        }
+        let world = world.or(worlds.first().copied());
+        Ok(self.slots.iter().filter(|slot| slot.header.world.as_deref() == world).collect())
+    }
+
+    /// The names of its worlds, if it is an LDtk project with several.
+    pub fn worlds(&self) -> Vec<&str> {
+        let mut worlds =
+            Vec::from_iter(self.slots.iter().filter_map(|slot| slot.header.world.as_deref()));
+        worlds.dedup();
+        worlds
+    }
+
+    /// The pixels that the levels of a world cover, as far as their headers say.
+    pub fn world_bounds(&self, world: Option<&str>) -> PixelRect {
+        let headers =
+            self.slots_of_world(world).unwrap_or_default().into_iter().map(|slot| &slot.header);
+        let areas = headers.map(|header| header.bounds.moved(header.world_position.as_vec2()));
+        areas.reduce(PixelRect::union).unwrap_or_default()
+    }
+
     /// As [`Project::slot`], where the error lists the levels that there are.
     pub fn expect_slot(&self, name: &str) -> Result<&LevelSlot, String> {
         self.slot(name).ok_or_else(|| {
@@ -75,6 +106,8 @@ pub struct LevelSlot {
     pub header: LevelHeader,
     /// Absent if it was not asked for, or could not be read.
     pub level: Option<Arc<Level>>,
+    /// The file of its own, if it is a map of a world or one of LDtk's external levels.
+    pub file: Option<Arc<Path>>,
 }
 
 /// What is known of a level without loading its layers.
@@ -146,13 +179,22 @@ impl LevelHeader {
 
     /// Gives it these cells, and the pixels that they cover.
     pub fn set_cells(&mut self, cells: CellRect) {
-        let geometry = Geometry { orientation: self.orientation, ..Geometry::new(self.cell_size) };
-        (self.cells, self.bounds) = (cells, geometry.pixels_of(cells));
+        (self.cells, self.bounds) = (cells, self.geometry().pixels_of(cells));
+    }
+
+    /// That of a layer with no offset or grid of its own.
+    pub fn geometry(&self) -> Geometry {
+        Geometry { orientation: self.orientation, ..Geometry::new(self.cell_size) }
     }
 
     /// Whether this is its name or its id.
     pub fn is_called(&self, name: &str) -> bool {
-        self.name == name || self.key.id() == name
+        self.name == name
+            || if self.key.is_repeat() {
+                self.key.to_string() == name
+            } else {
+                self.key.id() == name
+            }
     }
 }
 
@@ -182,6 +224,22 @@ impl Level {
     /// The place of the layer with this key.
     pub fn index_of(&self, key: &Key) -> Option<usize> {
         self.layers.iter().position(|layer| layer.key == *key)
+    }
+
+    /// For each layer that is sorted by y, the lowest of the run of such layers that it is in.
+    /// A layer is, if it or its group has the property `y_sort`, or `tilewright.toml` names it.
+    pub fn y_sort_runs(&self) -> Vec<Option<usize>> {
+        let (mut sorted_groups, mut run) = (Vec::new(), None);
+        let of_layer = |(index, layer): (usize, &Layer)| {
+            let is_sorted = layer.properties.flag("y_sort")
+                || self.definitions.y_sorted.contains(&Role::new(&layer.name))
+                || layer.group.as_ref().is_some_and(|group| sorted_groups.contains(group));
+            let is_group = layer.content == crate::Content::Group;
+            sorted_groups.extend((is_sorted && is_group).then(|| layer.key.clone()));
+            run = if is_sorted { run.or(Some(index)) } else { run.filter(|_| is_group) };
+            run.filter(|_| is_sorted)
+        };
+        self.layers.iter().enumerate().map(of_layer).collect()
     }
 
     /// The lowest layer of this name.

@@ -9,15 +9,23 @@ pub struct Role {
     letters: Arc<str>,
 }
 
+fn is_gap(letter: char) -> bool {
+    letter.is_whitespace() || letter == '-' || letter == '_'
+}
+
 impl Role {
     /// The role of this name.
     pub fn new(name: &str) -> Self {
         let lower = name.to_lowercase();
-        let words: Vec<&str> = lower
-            .split(|c: char| c.is_whitespace() || c == '-' || c == '_')
-            .filter(|word| !word.is_empty())
-            .collect();
+        let words: Vec<&str> = lower.split(is_gap).filter(|word| !word.is_empty()).collect();
         Self { name: words.join("_").into(), letters: words.concat().into() }
+    }
+
+    /// Whether two names are one role, without making either.
+    pub fn is_same(a: &str, b: &str) -> bool {
+        let [a, b] =
+            [a, b].map(|name| name.chars().filter(|&c| !is_gap(c)).flat_map(char::to_lowercase));
+        a.eq(b)
     }
 
     /// The name in lower case, with `_` between words.

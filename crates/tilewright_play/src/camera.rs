@@ -10,7 +10,8 @@ const NARROWEST_VIEW_CELLS: f32 = 2.0;
 pub(crate) fn plugin(app: &mut App) {
     app.insert_resource(ClearColor(Color::srgb_u8(24, 26, 32))).add_systems(Update, fit_view);
     // The editors blend in sRGB, and have no smooth edges.
-    app.world_mut().spawn((Camera2d, CompositingSpace::Srgb, Msaa::Off, IsDefaultUiCamera, Fitted));
+    let camera = LevelCamera { bounds: CameraBounds::Free, ..default() };
+    app.world_mut().spawn((camera, CompositingSpace::Srgb, Msaa::Off, IsDefaultUiCamera, Fitted));
 }
 
 /// The view follows the level's and the window's size, until the user moves it.

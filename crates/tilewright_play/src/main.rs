@@ -2,7 +2,7 @@
 
 mod camera;
 mod controls;
-mod overlay;
+
 mod screenshot;
 mod source;
 
@@ -20,8 +20,8 @@ const VIEW_SIZE: UVec2 = UVec2::new(1280, 720);
 
 /// Plays a Tiled or LDtk level, and shows each save at once.
 ///
-/// Drag, or use the arrow keys or WASD, to pan. The wheel, + and - zoom. Space pauses, P shows
-/// the paths, and 0 fits the view again.
+/// Drag, or use the arrow keys or WASD, to pan. The wheel, + and - zoom. Space pauses, and 0 fits
+/// the view again. P, G, R and C show the paths, the grid, the roles and the colliders.
 #[derive(Parser)]
 #[command(name = "tilewright-play", version)]
 struct Arguments {
@@ -82,11 +82,20 @@ fn play(arguments: Arguments) -> Result<AppExit, String> {
             ));
         }
     }
-    app.add_plugins((TilewrightPlugin, camera::plugin, overlay::plugin))
-        .insert_resource(overlay::ShowPaths(arguments.paths))
+    app.add_plugins((TilewrightPlugin, camera::plugin))
+        .insert_resource(Overlays { routes: arguments.paths, diagnostics: true, ..default() })
         .add_observer(play_waves_again);
 
-    let level = app.world().resource::<AssetServer>().load(AssetPath::from_path_buf(file));
+    app.world_mut()
+        .resource_mut::<GizmoConfigStore>()
+        .config_mut::<DefaultGizmoConfigGroup>()
+        .0
+        .line
+        .width = 3.0;
+    let level = app
+        .world()
+        .resource::<AssetServer>()
+        .load(AssetPath::from_path_buf(file).with_source(source::NAME));
     let mut root = app.world_mut().spawn(LevelRoot(level));
     if let Some(name) = arguments.level {
         root.insert(SelectLevel(name));

@@ -10,14 +10,18 @@ use std::{
 
 use bevy::{
     asset::io::{
-        AssetReader, AssetReaderError, AssetSourceBuilder, AssetSourceEvent, AssetSourceId,
-        AssetWatcher, PathStream, Reader,
+        AssetReader, AssetReaderError, AssetSourceBuilder, AssetSourceEvent, AssetWatcher,
+        PathStream, Reader,
         file::FileAssetReader,
         memory::{Dir, MemoryAssetReader},
     },
     prelude::*,
+    tasks::futures_lite::stream,
 };
 use bevy_tilewright::import::normalize;
+
+/// Of the asset source. The plugin lists no folder outside the default one.
+pub(crate) const NAME: &str = "files";
 
 /// A save counts once it has stayed the same for this long, so that it is complete.
 const LOOK_INTERVAL: Duration = Duration::from_millis(40);
@@ -39,7 +43,7 @@ pub(crate) fn serve_example(app: &mut App) -> PathBuf {
         "tilewright.toml"
     );
     app.register_asset_source(
-        AssetSourceId::Default,
+        NAME,
         AssetSourceBuilder::new(move || Box::new(MemoryAssetReader { root: root.clone() })),
     );
     "meadow.tmx".into()
@@ -60,7 +64,7 @@ pub(crate) fn serve_disk(app: &mut App, file: &Path) -> io::Result<PathBuf> {
         Box::new(WatchingReader { disk: FileAssetReader::new(""), watch: reader_watch.clone() })
     });
     app.register_asset_source(
-        AssetSourceId::Default,
+        NAME,
         source.with_watcher(move |events| {
             let files = watch.clone();
             std::thread::spawn(move || {
@@ -140,7 +144,8 @@ impl AssetReader for WatchingReader {
         &'a self,
         path: &'a Path,
     ) -> Result<Box<PathStream>, AssetReaderError> {
-        self.disk.read_directory(path).await
+        let paths = std::fs::read_dir(path)?.map(|entry| Ok(entry?.path()));
+        Ok(Box::new(stream::iter(paths.collect::<io::Result<Vec<_>>>()?)))
     }
 
     async fn is_directory<'a>(&'a self, path: &'a Path) -> Result<bool, AssetReaderError> {

@@ -1,5 +1,5 @@
 use glam::IVec2;
-use tilewright_level::{Cells, Layer, Level, Role, Spot, Tile};
+use tilewright_level::{Cells, Layer, Level, Properties, Role, Spot, Tile};
 
 use crate::roles_at;
 
@@ -86,6 +86,25 @@ impl<'a> Cell<'a> {
     /// Its IntGrid value, its character in a text map, or 0.
     pub fn value(self) -> u32 {
         self.cells.value_at(self.position)
+    }
+
+    /// The properties of its topmost tile that has any.
+    pub fn properties(self) -> &'a Properties {
+        static NONE: Properties = Properties::new();
+        let infos = self
+            .cells
+            .tiles_at(self.position)
+            .filter_map(|tile| self.level.definitions.tile_info(tile));
+        infos
+            .map(|info| &info.properties)
+            .filter(|properties| !properties.is_empty())
+            .last()
+            .unwrap_or(&NONE)
+    }
+
+    /// The layer that it is in.
+    pub fn layer(self) -> &'a Layer {
+        self.layer
     }
 
     /// Its roles, each once.

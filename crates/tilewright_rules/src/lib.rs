@@ -9,16 +9,15 @@ mod automap;
 mod cell;
 mod chance;
 mod colliders;
+mod components;
 mod crowd;
 mod draft;
 mod edits;
 mod live;
-
 mod neighbours;
 mod paint;
 mod paths;
 mod roles;
-
 mod terrain;
 mod walker;
 mod waves;
@@ -29,14 +28,13 @@ pub use cell::{Cell, WhichLayer};
 pub use colliders::{
     Body, BodyKey, Colliders, CollisionSettings, CollisionShape, Solids, object_body,
 };
+pub use components::{ComponentReader, Problem, Reading};
 pub use crowd::{Crowd, Member};
 pub use draft::MAX_AREA;
 pub use edits::Edits;
 pub use live::LiveLevel;
-
 pub use paint::{EditError, Paint, Stroke};
 pub use paths::{CutOff, Forks, Line, Markers, Paths, Patrol, Place, Start, Step};
 pub use roles::{cells_with_role, role_counts, roles_at};
-
 pub use walker::{Departure, WalkEvent, Walker};
 pub use waves::{Due, Schedule, Wave, WaveClock, WaveProgress};

@@ -1,6 +1,6 @@
 //! Where enemies can go, and which way they take.
 
-pub(crate) mod authored;
+mod authored;
 mod branches;
 mod detours;
 mod forks;

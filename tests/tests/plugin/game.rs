@@ -21,7 +21,7 @@ pub struct Game {
 }
 
 #[derive(Resource, Default)]
-pub struct Reloads(pub usize);
+pub struct Reloads(pub usize, ObjectChanges);
 
 impl Game {
     /// `level.tmx` with this text, shown.
@@ -48,27 +48,41 @@ impl Game {
         file: &'static str,
         set_up: impl FnOnce(&mut App),
     ) -> Self {
+        Self::new(folder, file, true, set_up)
+    }
+
+    /// It takes on saves only in [`Game::reload`], which is quicker.
+    pub fn unwatched(folder: TempDir, file: &'static str, set_up: impl FnOnce(&mut App)) -> Self {
+        Self::new(folder, file, false, set_up)
+    }
+
+    fn new(
+        folder: TempDir,
+        file: &'static str,
+        watches: bool,
+        set_up: impl FnOnce(&mut App),
+    ) -> Self {
         let file_path = folder.path().canonicalize().unwrap().to_str().unwrap().to_owned();
         let mut app = App::new();
         app.add_plugins((
             MinimalPlugins,
             TransformPlugin,
-            AssetPlugin { file_path, ..default() },
+            AssetPlugin { file_path, watch_for_changes_override: Some(watches), ..default() },
             TilewrightPlugin,
         ))
         .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::ZERO))
         .insert_resource(Time::<Fixed>::from_duration(TICK))
         .init_resource::<Reloads>()
-        .add_observer(|_: On<LevelReloaded>, mut reloads: ResMut<Reloads>| reloads.0 += 1);
+        .add_observer(|reload: On<LevelReloaded>, mut reloads: ResMut<Reloads>| {
+            *reloads = Reloads(reloads.0 + 1, reload.objects.clone())
+        });
         set_up(&mut app);
         let level = app.world().resource::<AssetServer>().load(file);
         let root = app.world_mut().spawn(LevelRoot(level)).id();
-        let view = OrthographicProjection {
-            area: Rect::new(0.0, -360.0, 640.0, 0.0),
-            ..OrthographicProjection::default_2d()
-        };
-        let camera = app.world_mut().spawn((Camera2d, Projection::Orthographic(view))).id();
-        Self { app, folder, root, camera }
+        let camera = app.world_mut().spawn(Camera2d).id();
+        let mut game = Self { app, folder, root, camera };
+        game.set_view(Rect::new(0.0, -360.0, 640.0, 0.0));
+        game
     }
 
     pub fn save(&self, file: &str, content: impl AsRef<[u8]>) {
@@ -80,6 +94,43 @@ impl Game {
         let before = self.reloads();
         self.save(file, content);
         self.wait_until("the save is taken on", |game| game.reloads() > before);
+    }
+
+    /// Saves a file, and has the level read again at once.
+    pub fn reload(&mut self, file: &str, content: impl AsRef<[u8]>) -> ObjectChanges {
+        let before = self.reloads();
+        self.save(file, content);
+        self.app
+            .world()
+            .resource::<AssetServer>()
+            .reload(self.get::<LevelRoot>(self.root).0.path().unwrap());
+        self.wait_until("the save is taken on", |game| game.reloads() > before);
+        self.app.world().resource::<Reloads>().1.clone()
+    }
+
+    pub fn get<T: Component>(&self, entity: Entity) -> &T {
+        self.app.world().get(entity).unwrap()
+    }
+
+    pub fn object(&mut self, id: &str) -> Entity {
+        self.all::<LevelObject>()
+            .into_iter()
+            .find(|&entity| self.get::<LevelObject>(entity).key.id() == id)
+            .unwrap()
+    }
+
+    pub fn level_mut(&mut self) -> Mut<'_, SpawnedLevel> {
+        self.app.world_mut().get_mut(self.root).unwrap()
+    }
+
+    pub fn faults(&self) -> Vec<&str> {
+        self.get::<LevelFaults>(self.root).iter().map(|fault| fault.message.as_str()).collect()
+    }
+
+    /// What the camera sees around its position.
+    pub fn set_view(&mut self, area: Rect) {
+        let view = OrthographicProjection { area, ..OrthographicProjection::default_2d() };
+        self.app.world_mut().entity_mut(self.camera).insert(Projection::Orthographic(view));
     }
 
     pub fn reloads(&self) -> usize {
@@ -100,7 +151,7 @@ impl Game {
                 "waited in vain until {what}: {:?}",
                 self.errors()
             );
-            std::thread::sleep(Duration::from_millis(2));
+            std::thread::sleep(Duration::from_micros(300));
             self.app.update();
         }
         (0..3).for_each(|_| self.app.update());

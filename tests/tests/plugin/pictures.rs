@@ -7,7 +7,7 @@ use std::{
 };
 
 use bevy::{
-    camera::CompositingSpace,
+    camera::{CompositingSpace, RenderTarget, visibility::RenderLayers},
     prelude::*,
     render::view::screenshot::{Screenshot, ScreenshotCaptured},
     time::TimeUpdateStrategy,
@@ -19,7 +19,8 @@ use tilewright_import::{Disk, Levels, block_on};
 use tilewright_level::CellRect;
 use tilewright_rules::LiveLevel;
 use tilewright_tests::{
-    corpus, corpus_levels, example_copy, feature_levels, field_tmx, first_level, mismatch, skip,
+    corpus, corpus_levels, example_copy, feature_levels, field_tmx, first_level, mismatch,
+    sketch_tmx, skip, tile_color,
 };
 
 use crate::{
@@ -77,8 +78,7 @@ impl Screen {
         ));
         let level = first_level(&read);
         let center = (level.header.bounds.min + level.header.bounds.size() * share).round();
-        // New textures get a frame to arrive.
-        self.shot(center, 1.0);
+
         let shot = self.shot(center, 1.0);
 
         let time = self.app.world().resource::<Time>().elapsed();
@@ -219,5 +219,51 @@ fn no_seams_at_fractional_positions_and_zooms() {
                 .count();
             assert_eq!(strays, 0, "at {center}, zoomed to {scale}, with {smoothing:?}");
         }
+    }
+}
+
+#[test]
+fn a_jump_to_a_tileset_that_was_never_drawn_has_no_blank_frame() {
+    let other = r#"</tileset><tileset firstgid="100" name="far" tilewidth="16" tileheight="16"><image source="far.png"/></tileset>"#;
+    let tmx = sketch_tmx(&[&format!("a{}b", ".".repeat(200))])
+        .replace("</tileset>", other)
+        .replace(",11\n", ",100\n");
+    let folder = Game::folder_with(&tmx);
+    RgbaImage::from_pixel(16, 16, [200, 0, 0, 255].into())
+        .save(folder.path().join("far.png"))
+        .unwrap();
+    let Some(mut screen) = Screen::new(folder.path()) else { return };
+    show(&mut screen.app, "level.tmx");
+    for _ in 0..2 {
+        screen.shot(Vec2::splat(8.0), 1.0);
+        assert_eq!(
+            screen.shot(Vec2::new(3224.0, 8.0), 1.0).get_pixel(300, 220).0,
+            [200, 0, 0, 255]
+        );
+    }
+}
+
+#[test]
+fn a_camera_shows_only_the_level_on_its_render_layer() {
+    let folder = Game::folder_with(&sketch_tmx(&["a"]));
+    std::fs::write(folder.path().join("other.tmx"), sketch_tmx(&["b"])).unwrap();
+    let Some(mut screen) = Screen::new(folder.path()) else { return };
+    for (layer, file) in [(1, "level.tmx"), (2, "other.tmx")] {
+        let root = show(&mut screen.app, file);
+        screen.app.world_mut().entity_mut(root).insert(RenderLayers::layer(layer));
+        // A camera that draws elsewhere keeps its tiles spawned.
+        let canvas =
+            screen.app.world().resource::<Assets<Image>>().get(&screen.canvas).unwrap().clone();
+        let canvas = screen.app.world_mut().resource_mut::<Assets<Image>>().add(canvas);
+        screen.app.world_mut().spawn((
+            Camera2d,
+            RenderTarget::from(canvas),
+            RenderLayers::layer(layer),
+        ));
+    }
+    for (layer, color) in [(1, tile_color(9)), (2, tile_color(10)), (0, CLEAR)] {
+        screen.app.world_mut().entity_mut(screen.camera).insert(RenderLayers::layer(layer));
+        let pixel = screen.shot(Vec2::splat(8.0), 1.0).get_pixel(300, 220).0;
+        assert!(pixel.iter().zip(color).all(|(a, b)| a.abs_diff(b) <= 1), "{layer}: {pixel:?}");
     }
 }

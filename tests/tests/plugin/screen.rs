@@ -64,8 +64,7 @@ pub fn show(app: &mut App, name: &str) -> Entity {
     let level = app.world().resource::<AssetServer>().load(name.to_owned());
     let root = app.world_mut().spawn((LevelRoot(level), EnemySpawner::OFF)).id();
     wait_for_change(app);
-    // A new texture can take one more frame to show.
-    frame(app);
+
     root
 }
 

@@ -1,4 +1,5 @@
 use std::{
+    collections::BTreeSet,
     ffi::OsString,
     io,
     path::{Path, PathBuf},
@@ -7,10 +8,10 @@ use std::{
 
 use bevy::asset::{
     AssetPath, AssetServer, AssetServerMode, LoadContext, ReadAssetBytesError,
-    io::{AssetReaderError, ErasedAssetReader},
+    io::{AssetReaderError, AssetSourceId, ErasedAssetReader},
 };
 use futures_lite::StreamExt;
-use tilewright_import::{Disk, Files, Format, normalize};
+use tilewright_import::{Files, Format, has_extension, normalize};
 
 use super::LevelLoader;
 
@@ -22,7 +23,45 @@ pub(super) struct AssetFiles<'a, 'context> {
     /// The level's own bytes, until the importer has asked for them.
     pub level: Option<Vec<u8>>,
     pub is_rule_map: bool,
+    /// The LDtk project, if the level is one of its external ones.
+    pub project: Option<&'a Path>,
     pub missing: Vec<AssetPath<'static>>,
+    pub listings: Vec<Listing>,
+}
+
+/// The names in a folder that matter to a level: Tiled projects, and for a world all.
+#[derive(Clone, Debug)]
+pub(super) struct Listing {
+    folder: AssetPath<'static>,
+    takes_all: bool,
+    names: BTreeSet<OsString>,
+}
+
+impl Listing {
+    fn new(folder: AssetPath<'static>, takes_all: bool, names: &[OsString]) -> Self {
+        let matters =
+            |name: &&OsString| takes_all || has_extension(Path::new(name), &["tiled-project"]);
+        Self { folder, takes_all, names: names.iter().filter(matters).cloned().collect() }
+    }
+
+    pub(super) async fn has_changed(&self, server: &AssetServer) -> bool {
+        let now = names_in(server, &self.folder).await;
+        now.is_ok_and(|names| {
+            Self::new(self.folder.clone(), self.takes_all, &names).names != self.names
+        })
+    }
+}
+
+async fn names_in(server: &AssetServer, folder: &AssetPath<'_>) -> io::Result<Vec<OsString>> {
+    // The web has no folders, and Bevy's file reader panics on one outside its root.
+    if cfg!(target_family = "wasm")
+        || (folder.path().is_absolute() && *folder.source() == AssetSourceId::Default)
+    {
+        return Err(io::ErrorKind::Unsupported.into());
+    }
+    let entries =
+        reader_of(server, folder)?.read_directory(folder.path()).await.map_err(io::Error::other)?;
+    Ok(entries.filter_map(|path: PathBuf| path.file_name().map(OsString::from)).collect().await)
 }
 
 impl AssetFiles<'_, '_> {
@@ -39,20 +78,20 @@ impl AssetFiles<'_, '_> {
     /// round and round, so each kind may read only the kinds that never read it.
     async fn may_read(&mut self, path: &AssetPath<'_>) -> bool {
         let (file, own) = (path.path(), self.context.path().path());
-        if file == own {
+        if file == own || has_extension(file, &["ldtkl"]) {
             return false;
         }
-        let in_world = Format::by_name(own) == Some(Format::TiledWorld);
-        let needs_a_look = Format::depends_on_content(file)
-            || (Format::by_name(file) == Some(Format::TiledMap) && !in_world);
+        if self.project.is_some_and(|project| normalize(project) == file) {
+            return true;
+        }
+        let needs_a_look =
+            Format::depends_on_content(file) || Format::by_name(file) == Some(Format::TiledMap);
         let content = if needs_a_look { self.peek(path).await } else { Some(Vec::new()) };
         // One that cannot be read gets its own error.
         let Some(content) = content else { return true };
         match Format::of(file, &content) {
             None => true,
-            Some(Format::TiledMap) => {
-                in_world || (!self.is_rule_map && Format::is_rule_map(&content))
-            }
+            Some(Format::TiledMap) => !self.is_rule_map && Format::is_rule_map(&content),
             Some(_) => false,
         }
     }
@@ -86,21 +125,16 @@ impl Files for AssetFiles<'_, '_> {
 
     async fn list(&mut self, folder: &Path) -> io::Result<Arc<[OsString]>> {
         let folder = self.locate(folder)?;
-        if cfg!(target_family = "wasm") {
-            return Err(io::ErrorKind::Unsupported.into());
+        let (names, own) =
+            (names_in(&self.loader.server, &folder).await?, self.context.path().path());
+        let is_world = Format::by_name(own) == Some(Format::TiledWorld);
+        if own.starts_with(folder.path())
+            && self.project.is_none()
+            && Format::by_name(own) != Some(Format::Ldtk)
+        {
+            let takes_all = is_world && own.parent() == Some(folder.path());
+            self.listings.push(Listing::new(folder, takes_all, &names));
         }
-        // Bevy's file reader panics on a folder outside its root.
-        if folder.path().is_absolute() {
-            return Disk::default().list(folder.path()).await;
-        }
-        let entries = reader_of(&self.loader.server, &folder)?
-            .read_directory(folder.path())
-            .await
-            .map_err(io::Error::other)?;
-        let names: Vec<_> = entries
-            .filter_map(|path: PathBuf| path.file_name().map(OsString::from))
-            .collect()
-            .await;
         Ok(names.into())
     }
 

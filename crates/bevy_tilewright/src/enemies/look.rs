@@ -119,7 +119,7 @@ impl Stride {
 /// frame shows one that has `jumped` on its way there.
 pub(super) fn show_now(world: &mut World, entity: Entity, jumped: bool) -> Option<()> {
     let (enemy, mut stride) = (world.get::<Enemy>(entity)?, *world.get::<Stride>(entity)?);
-    stride.reach(enemy, Depths::of(world.get::<SpawnedLevel>(enemy.level?)?.level()));
+    stride.reach(enemy, world.get::<SpawnedLevel>(enemy.level?)?.depths());
     if jumped {
         stride.begin();
     }

@@ -6,7 +6,7 @@ use bevy::{ecs::system::SystemParam, prelude::*};
 use tilewright_rules::Crowd;
 
 use super::Enemy;
-use crate::{SpawnedLevel, local_to_pixel, pixel_to_local};
+use crate::{SpawnedLevel, local_to_pixel, pixel_to_local, space::to_local};
 
 /// The side of a crowd's squares, in cells.
 const SQUARE: f32 = 2.0;
@@ -69,7 +69,7 @@ impl Enemies<'_, '_> {
                 let side = SQUARE * level.level().header.cell_size.max_element() as f32;
                 Crowd::new(side, own.map(|(entity, enemy)| (entity, &enemy.walker)))
             });
-            let center = place.affine().inverse().transform_point3(point.extend(0.0)).truncate();
+            let center = to_local(place, point);
             let near = crowd.within(
                 local_to_pixel(center),
                 radius / place.scale().xy().abs().min_element() + 1.0,

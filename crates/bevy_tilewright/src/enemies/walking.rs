@@ -21,12 +21,12 @@ const BATCH: usize = 32;
 struct Ground<'a> {
     root: Entity,
     paths: &'a Paths,
-    depths: Depths,
+    depths: Depths<'a>,
 }
 
 impl<'a> Ground<'a> {
     fn of(root: Entity, level: &'a SpawnedLevel) -> Self {
-        Self { root, paths: level.paths(), depths: Depths::of(level.level()) }
+        Self { root, paths: level.paths(), depths: level.depths() }
     }
 }
 

@@ -15,7 +15,7 @@ use tilewright_level::{Picture, PixelRect};
 use super::material::{Materials, QuadStyle, TileMaterial};
 use crate::{
     SpawnedLevel, pixel_to_local,
-    space::{art_z, color},
+    space::{Depths, art_z, color},
     textures::{PAGE_SIDE, Textures},
 };
 
@@ -121,12 +121,6 @@ impl ChunkDrawer<'_, '_> {
         list: &DrawList,
     ) {
         let wanted = self.tilemaps(spawned, index, parent, list);
-        if !chunk.tilemaps.is_empty()
-            && !wanted.iter().all(|tilemap| self.materials.is_ready(&tilemap.frame.material))
-        {
-            // The old picture for one more frame is better than a blank one.
-            return;
-        }
         chunk.valid_until = list.valid_until;
         let mut shown = std::mem::take(&mut chunk.tilemaps).into_iter();
         for tilemap in wanted {
@@ -164,10 +158,11 @@ impl ChunkDrawer<'_, '_> {
                 size_of(quad).as_i64vec2(),
             ))
         };
+        let groups = in_depth(&list.quads, index, spawned.depths(), |quads| {
+            batches(quads, area, layer.geometry, kind)
+        });
         let mut tilemaps = Vec::new();
-        for (place, (kind, quads)) in
-            batches(&list.quads, area, layer.geometry, kind).into_iter().enumerate()
-        {
+        for (z, (kind, quads)) in groups {
             let (Some((page, tile_size, _)), Some(first)) = (kind, quads.first()) else { continue };
             let Some(texture) = self.textures.get(
                 &spawned.images,
@@ -181,8 +176,7 @@ impl ChunkDrawer<'_, '_> {
                 size: size_of(first) / 256.0,
                 repeat: first.repeat.into(),
             };
-            // Rises towards 1 without needing the number of groups.
-            let z = art_z(index, place as f32 / (place as f32 + 64.0));
+
             let frame = Frame {
                 layer: parent,
                 material: self.materials.get(texture, style),
@@ -241,4 +235,26 @@ impl ChunkDrawer<'_, '_> {
         self.commands.spawn_batch(slots.iter().zip(0..).map(tile).collect::<Vec<_>>());
         tilemap
     }
+}
+
+/// Gives each batch of a layer's quads its z. A layer that is sorted by y is batched row by row.
+fn in_depth<B>(
+    quads: &[Quad],
+    layer: usize,
+    depths: Depths,
+    batch: impl Fn(&[Quad]) -> Vec<B>,
+) -> Vec<(f32, B)> {
+    if !depths.is_sorted(layer) {
+        // Rises towards 1 without needing the number of batches.
+        let z = |place: u32| art_z(layer, place as f32 / (place as f32 + 64.0));
+        return (0..).map(z).zip(batch(quads)).collect();
+    }
+    let mut quads = quads.to_vec();
+    quads.sort_by(|a, b| a.foot.total_cmp(&b.foot));
+    let of_row = |row: &[Quad]| {
+        // Just behind a sprite on the same spot. Within the row, a higher layer is in front.
+        let first = depths.z(layer, row[0].foot - 0.5).to_bits() + 4 * depths.rank(layer) as u32;
+        (first..).map(f32::from_bits).zip(batch(row))
+    };
+    quads.chunk_by(|a, b| a.foot == b.foot).flat_map(of_row).collect()
 }

@@ -8,11 +8,13 @@ use bevy::{
     ecs::system::SystemParam,
     prelude::*,
     render::{
-        RenderApp,
+        Render, RenderApp, RenderSystems,
+        render_asset::prepare_assets,
         render_resource::{
             AsBindGroup, BlendState, Extent3d, RenderPipelineDescriptor, ShaderType,
             TextureDimension, TextureFormat, TextureUsages,
         },
+        texture::GpuImage,
     },
     shader::ShaderRef,
 };
@@ -22,8 +24,6 @@ use rustc_hash::FxHashMap;
 use crate::textures::is_shared;
 
 const SHADER: &str = "embedded://bevy_tilewright/view/tiles.wgsl";
-/// A material waits a frame for its texture when the renderer prepares it first.
-const FRAMES_TO_PREPARE: u32 = 2;
 
 pub(super) fn plugin(app: &mut App) {
     if app.get_sub_app(RenderApp).is_some() {
@@ -32,10 +32,19 @@ pub(super) fn plugin(app: &mut App) {
             app.add_plugins(TilemapPlugin);
         }
         app.add_plugins(MaterialTilemapPlugin::<TileMaterial>::default());
+        let early = upload_images
+            .after(RenderSystems::ExtractCommands)
+            .before(RenderSystems::PrepareAssets);
+        app.sub_app_mut(RenderApp).add_systems(Render, early);
     } else {
         app.init_asset::<TileMaterial>();
     }
-    app.init_resource::<Cache>().add_systems(Last, age_materials);
+    app.init_resource::<Cache>().add_systems(Last, forget_unused);
+}
+
+/// The crate does not order its materials after their textures, so a new one would be blank for a frame.
+fn upload_images(world: &mut World) {
+    _ = world.run_system_cached(prepare_assets::<GpuImage>);
 }
 
 #[derive(Asset, TypePath, AsBindGroup, Clone, Debug, Default)]
@@ -82,8 +91,6 @@ struct Cache {
     /// Stands in for the texture that the crate insists on.
     placeholder: Handle<Image>,
     by_look: FxHashMap<(AssetId<Image>, [[u32; 4]; 2]), Handle<TileMaterial>>,
-    /// Frames until the renderer surely has each new material.
-    preparing: FxHashMap<AssetId<TileMaterial>, u32>,
 }
 
 impl FromWorld for Cache {
@@ -97,21 +104,12 @@ impl FromWorld for Cache {
             RenderAssetUsages::default(),
         );
         image.texture_descriptor.usage |= TextureUsages::COPY_SRC;
-        Self {
-            placeholder: world.resource_mut::<Assets<Image>>().add(image),
-            by_look: default(),
-            preparing: default(),
-        }
+        Self { placeholder: world.resource_mut::<Assets<Image>>().add(image), by_look: default() }
     }
 }
 
-fn age_materials(mut cache: ResMut<Cache>) {
-    let Cache { by_look, preparing, .. } = &mut *cache;
-    by_look.retain(|_, handle| preparing.contains_key(&handle.id()) || is_shared(handle));
-    preparing.retain(|_, frames| {
-        *frames -= 1;
-        *frames > 0
-    });
+fn forget_unused(mut cache: ResMut<Cache>) {
+    cache.by_look.retain(|_, handle| is_shared(handle));
 }
 
 #[derive(SystemParam)]
@@ -122,22 +120,16 @@ pub(super) struct Materials<'w> {
 
 impl Materials<'_> {
     pub(super) fn get(&mut self, page: Handle<Image>, style: QuadStyle) -> Handle<TileMaterial> {
-        let Cache { by_look, preparing, .. } = &mut *self.cache;
         let look = (
             page.id(),
             [style.tint, (style.size, style.repeat).into()]
                 .map(|numbers| numbers.to_array().map(f32::to_bits)),
         );
-        let make = || {
-            let handle = self.assets.add(TileMaterial { page, style });
-            preparing.insert(handle.id(), FRAMES_TO_PREPARE);
-            handle
-        };
-        by_look.entry(look).or_insert_with(make).clone()
-    }
-
-    pub(super) fn is_ready(&self, material: &Handle<TileMaterial>) -> bool {
-        !self.cache.preparing.contains_key(&material.id())
+        self.cache
+            .by_look
+            .entry(look)
+            .or_insert_with(|| self.assets.add(TileMaterial { page, style }))
+            .clone()
     }
 
     pub(super) fn placeholder(&self) -> TilemapTexture {

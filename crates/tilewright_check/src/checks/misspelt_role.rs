@@ -1,7 +1,10 @@
 use std::collections::BTreeMap;
 
 use tilewright_import::Policy;
-use tilewright_level::{Code, Definitions, Diagnostic, Marker, Role, Source, nearest};
+use tilewright_level::{
+    Code, Definitions, Diagnostic, Holder, Marker, Role, Source, is_one_letter_off, is_slip,
+    looks_like, nearest,
+};
 
 /// Any name is a role, so a slip in one that has a meaning is otherwise silent.
 pub(super) fn check(definitions: &Definitions, policy: &Policy) -> Vec<Diagnostic> {
@@ -17,8 +20,11 @@ pub(super) fn check(definitions: &Definitions, policy: &Policy) -> Vec<Diagnosti
     }
     let built_in =
         Marker::ALL.map(Marker::name).into_iter().chain(["wall", "walls", "solid"]).map(Role::new);
+    let of_game = definitions.game_types.components.iter().filter(|known| known.on == Holder::Cell);
+    let of_game = of_game.map(|known| Role::new(&known.class));
     let known: Vec<_> = built_in
         .chain(policy.roles().iter().chain(definitions.path_roles.keys()).cloned())
+        .chain(of_game)
         .collect();
     let is_declared = |role: &Role| {
         declared.keys().any(|other| role == *other || (role.is_wall() && other.is_wall()))
@@ -49,41 +55,9 @@ pub(super) fn check(definitions: &Definitions, policy: &Policy) -> Vec<Diagnosti
         for role in roles.iter().filter(|role| !known.contains(role) && !is_declared(role)) {
             let names =
                 nearest(role.name(), declared.keys().map(|role| role.name())).map(Role::new);
-            let meant = names.filter(|meant| {
-                is_slip(role, meant)
-                    || (meant.letters().len() > 5 && is_one_letter_off(role, meant))
-            });
+            let meant = names.filter(|meant| looks_like(role, meant));
             faults.extend(meant.map(|meant| fault(source, role, &meant)));
         }
     }
     faults
-}
-
-/// What is left of two names without their common start and end, and the letter before it.
-fn difference(typed: &Role, meant: &Role) -> (Vec<char>, Vec<char>, Option<char>) {
-    let [mut typed, mut meant] = [typed, meant].map(|role| Vec::from_iter(role.letters().chars()));
-    let start = typed.iter().zip(&meant).take_while(|(a, b)| a == b).count();
-    let before = typed.drain(..start).next_back();
-    meant.drain(..start);
-    while typed.last().is_some() && typed.last() == meant.last() {
-        (_, _) = (typed.pop(), meant.pop());
-    }
-    (typed, meant, before)
-}
-
-/// Two letters swapped, one doubled or one left out after the first. Those rarely make another
-/// word, where another letter does: `well`, `ball`, `bath`.
-fn is_slip(typed: &Role, meant: &Role) -> bool {
-    let (extra, lacking, before) = difference(typed, meant);
-    match (extra.as_slice(), lacking.as_slice()) {
-        ([a, b], [c, d]) => (a, b) == (d, c),
-        ([doubled], []) => Some(*doubled) == before,
-        ([], [_]) => before.is_some(),
-        _ => false,
-    }
-}
-
-fn is_one_letter_off(typed: &Role, meant: &Role) -> bool {
-    let (extra, lacking, _) = difference(typed, meant);
-    extra.len() <= 1 && lacking.len() <= 1
 }

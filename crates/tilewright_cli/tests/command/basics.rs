@@ -20,7 +20,7 @@ fn the_example_is_clean() {
     let run = run(&example_levels(), "check . --deny-warnings");
     assert_eq!(
         (run.code, run.out.as_str(), run.err.as_str()),
-        (0, "Checked 4 files: 0 errors, 0 warnings.\n", "")
+        (0, "Checked 12 files: 0 errors, 0 warnings.\n", "")
     );
 }
 

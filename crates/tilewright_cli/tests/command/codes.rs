@@ -50,6 +50,18 @@ fn project(code: Code, broken: bool) -> Project {
             let absolute = project.path().join("sheet.png").display().to_string();
             project.edited("sheet.png", if broken { &absolute } else { "./sheet.png" })
         }
+        Code::ComponentField | Code::MisspeltComponent => {
+            let (name, value) = if code == Code::ComponentField {
+                ("keys", pick("two", "2"))
+            } else {
+                (pick("kyes", "keys"), "2")
+            };
+            let keys = json!({"name": "keys", "value": {"int": [0, 255]}});
+            let component = json!({"on": "object", "class": "Door", "name": "Lock", "value": {"struct": {"name": "Lock", "fields": [keys]}}});
+            door(&format!(r#"<property name="{name}" value="{value}"/>"#))
+                .configured("game_types = 'types.json'")
+                .with("types.json", json!({"components": [component]}).to_string())
+        }
         Code::BadWave => {
             let map =
                 format!("waves = 'kind=rat {}=3'\n[layer ground]\n5116", pick("cuont", "count"));

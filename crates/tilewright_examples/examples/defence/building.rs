@@ -51,15 +51,14 @@ fn choose(keys: Res<ButtonInput<KeyCode>>, mut plan: ResMut<Plan>) {
 
 fn survey(
     mut plan: ResMut<Plan>,
-    window: Single<&Window>,
-    camera: Single<(&Camera, &GlobalTransform)>,
+    cursor: Cursor,
     level: Single<(&SpawnedLevel, &GlobalTransform, &Game)>,
     towers: Query<(Entity, &Tower)>,
     enemies: Query<&Enemy>,
 ) {
-    let ((camera, eye), (level, place, game)) = (*camera, *level);
+    let (level, place, game) = *level;
     let find = || {
-        let point = camera.viewport_to_world_2d(eye, window.cursor_position()?).ok()?;
+        let point = cursor.position()?;
         let cell = level.cell_under("plots", place, point)?.position();
         // Of the four blocks of 2×2 that hold the cell, the nearest that is all plot.
         let is_plot = |cell| level.cell("plots", cell).is_some_and(|cell| cell.has("plot"));

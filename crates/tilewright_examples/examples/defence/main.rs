@@ -11,19 +11,16 @@ mod towers;
 
 use bevy::{camera::ScalingMode, prelude::*};
 use bevy_tilewright::prelude::*;
+use tilewright_examples::bevy_plugins;
 
 const LEVELS: [&str; 2] = ["defence/crossing.tmx", "defence/courtyard.ldtk"];
 /// The level, and the bar beneath it.
 const VIEW: Vec2 = Vec2::new(640.0, 376.0);
 
 fn main() {
-    let file_path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../example_levels").to_owned();
     let window =
         Window { title: "Defence".into(), resolution: (VIEW * 2.0).as_uvec2().into(), ..default() };
-    let bevy = DefaultPlugins
-        .set(AssetPlugin { file_path, ..default() })
-        .set(WindowPlugin { primary_window: Some(window), ..default() })
-        .set(ImagePlugin::default_nearest());
+    let bevy = bevy_plugins().set(WindowPlugin { primary_window: Some(window), ..default() });
     App::new()
         .add_plugins((bevy, TilewrightPlugin))
         .add_plugins((building::plugin, hud::plugin, monsters::plugin, towers::plugin))

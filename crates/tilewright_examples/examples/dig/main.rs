@@ -28,8 +28,7 @@ fn start(mut commands: Commands, assets: Res<AssetServer>) {
 
 fn dig_and_build(
     buttons: Res<ButtonInput<MouseButton>>,
-    window: Single<&Window>,
-    camera: Single<(&Camera, &GlobalTransform)>,
+    cursor: Cursor,
     level: Single<(&mut SpawnedLevel, &GlobalTransform)>,
 ) {
     let paint = match buttons.get_pressed().chain(buttons.get_just_pressed()).next() {
@@ -37,10 +36,8 @@ fn dig_and_build(
         Some(MouseButton::Right) => Paint::terrain("wall"),
         _ => return,
     };
-    let ((camera, eye), (mut level, place)) = (*camera, level.into_inner());
-    let point =
-        window.cursor_position().and_then(|cursor| camera.viewport_to_world_2d(eye, cursor).ok());
-    let cell = point.and_then(|point| level.cell_under("ground", place, point));
+    let (mut level, place) = level.into_inner();
+    let cell = cursor.position().and_then(|point| level.cell_under("ground", place, point));
     if let Some(cell) = cell.map(|cell| cell.position())
         && let Err(error) = level.set("ground", cell, &paint)
     {

@@ -4,8 +4,8 @@ use glam::{I64Vec2, UVec2, Vec2};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use tilewright_level::{
-    Diagnostic, ImageId, KeyMaker, Legend, LegendEntry, Located, Picture, Role, Sheet, Source,
-    Tile, TileInfo, Tileset, Value,
+    Color, Diagnostic, ImageId, KeyMaker, Legend, LegendEntry, Located, Picture, Role, Sheet,
+    Source, Tile, TileInfo, Tileset,
 };
 
 use super::{Version, fields, json, mend, rules::LayerRules};
@@ -126,7 +126,7 @@ fn legend(layer: &json::LayerDef, lookup: &Lookup) -> Legend {
             .and_then(|rect| lookup.picture(&Deserialize::deserialize(rect).ok()?));
         (
             entry.value.unwrap_or(place),
-            LegendEntry { roles, tile: None, color: fields::color(&entry.color), picture },
+            LegendEntry { roles, tile: None, color: Color::from_hex(&entry.color), picture },
         )
     });
     let bare = layer.tileset_def_uid.or(layer.auto_tileset_def_uid).is_none();
@@ -167,9 +167,7 @@ fn tileset(
         tag.tile_ids.iter().for_each(|&id| describe(id, &|tile| tile.roles.push(role.clone())));
     }
     for custom in &parsed.custom_data {
-        describe(custom.tile_id, &|tile| {
-            _ = tile.properties.insert("data".to_owned(), Value::String(custom.data.clone()))
-        });
+        describe(custom.tile_id, &|tile| tile.properties = fields::custom_data(&custom.data));
     }
     Ok(tileset)
 }

@@ -4,7 +4,7 @@ use tilewright_level::{
     Art, Code, Color, Diagnostic, Fit, KeyMaker, Layer, Located, Location, Object, Shape,
 };
 
-use super::{fields, json::EntityDef, layers::Reader, mend};
+use super::{json::EntityDef, layers::Reader, mend};
 use crate::text::Lines;
 
 pub(super) fn convert(
@@ -60,8 +60,8 @@ pub(super) fn convert(
             .unwrap_or(1.0)
             .clamp(0.0, 1.0),
         shape: if definition.render_mode == "Ellipse" { Shape::Ellipse } else { Shape::Rectangle },
-        color: fields::color(&entity.smart_color)
-            .or_else(|| fields::color(&definition.color))
+        color: Color::from_hex(&entity.smart_color)
+            .or_else(|| Color::from_hex(&definition.color))
             .unwrap_or(Color::WHITE),
         art: picture.map(|picture| Art::Picture(picture, fit(definition))),
         properties: reader.fields.convert(&entity.field_instances, &source),

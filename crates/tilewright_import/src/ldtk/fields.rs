@@ -42,7 +42,7 @@ impl Fields<'_> {
             (_, Json::Bool(flag)) => Value::Bool(*flag),
             ("Int", Json::Number(number)) if number.is_i64() => Value::Int(number.as_i64()?),
             (_, Json::Number(number)) => Value::Float(number.as_f64()?),
-            ("Color", Json::String(hex)) => Value::Color(color(hex)?),
+            ("Color", Json::String(hex)) => Value::Color(Color::from_hex(hex)?),
             ("FilePath", Json::String(path)) => {
                 let file = Reference::relative_to(&self.project.file, path, owner.clone());
                 self.files.push(file.clone());
@@ -62,8 +62,31 @@ impl Fields<'_> {
     }
 }
 
-/// From `#rrggbb`.
-pub(super) fn color(hex: &str) -> Option<Color> {
-    let [_, red, green, blue] = u32::from_str_radix(hex.strip_prefix('#')?, 16).ok()?.to_be_bytes();
-    Some(Color { red, green, blue, alpha: 255 })
+/// A tile's custom data as `data`, and with it what a JSON object or lines like `damage = 2` say.
+pub(super) fn custom_data(data: &str) -> Properties {
+    let of_json = |value: Json| match value {
+        Json::Bool(flag) => Value::Bool(flag),
+        Json::Number(number) => number
+            .as_i64()
+            .map(Value::Int)
+            .or(number.as_f64().map(Value::Float))
+            .unwrap_or(Value::Unset),
+        Json::String(text) => Value::String(text),
+        Json::Null => Value::Unset,
+        other => Value::String(other.to_string()),
+    };
+    let of_line = |line: &str| {
+        let (name, text) = line.split_once(['=', ':'])?;
+        let value = serde_json::from_str(text)
+            .map_or_else(|_| Value::String(text.trim().to_owned()), of_json);
+        Some((name.trim().to_owned(), value))
+    };
+    let mut properties: Properties = match serde_json::from_str(data) {
+        Ok(Json::Object(members)) => {
+            members.into_iter().map(|(name, value)| (name, of_json(value))).collect()
+        }
+        _ => data.lines().filter_map(of_line).collect(),
+    };
+    properties.insert("data".to_owned(), Value::String(data.to_owned()));
+    properties
 }

@@ -1,9 +1,9 @@
 //! From a contact point back to a cell.
 
 use glam::{IVec2, Vec2};
-use tilewright_level::{CellRect, Side};
+use tilewright_level::{CellRect, CellShape, Side};
 
-use super::{CollisionShape, cell_shape::CellShape, shape::nearest_on};
+use super::{CollisionShape, cell_shape, shape::nearest_on};
 
 /// The cell whose shape is nearest to a pixel. Among equals, it is one that `outward` leaves into
 /// the open, then the one that lies most squarely behind the pixel, then the first.
@@ -57,7 +57,9 @@ pub(super) fn merged_cell(
     let around = CellRect::of_cell(shape.geometry.cell_at(point)).grown(2).cells();
     let (cells, shapes): (Vec<_>, Vec<_>) = around
         .filter(|&cell| is_filled(cell) && outline.iter().all(|edges| is_along(cell, edges)))
-        .flat_map(|cell| shape.of_cell(cell).into_iter().map(move |shape| (cell, shape)))
+        .flat_map(|cell| {
+            cell_shape::of_cell(shape, cell).into_iter().map(move |shape| (cell, shape))
+        })
         .unzip();
     nearest_cell(&cells, &shapes, point, outward)
 }

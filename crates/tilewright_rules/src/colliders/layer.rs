@@ -5,12 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::{I16Vec2, IVec2, Vec2};
 use rustc_hash::FxHashMap;
 use tilewright_level::{
-    CHUNK_SIDE, CellRect, CellSet, Cells, Definitions, Geometry, Grid, Key, Layer, Placement, Tile,
+    CHUNK_SIDE, CellRect, CellSet, CellShape, Cells, Definitions, Geometry, Grid, Key, Layer,
+    Placement, Tile,
 };
 
 use super::{
-    Body, BodyKey, Chunk, CollisionSettings, CollisionShape, Fill, Kind, SOLID, Solids,
-    cell_shape::CellShape, collides, contact, outlines::Outlines, rectangles, tiles::TileShapes,
+    Body, BodyKey, Chunk, CollisionSettings, CollisionShape, Fill, Kind, SOLID, Solids, collides,
+    contact, outlines::Outlines, rectangles, tiles::TileShapes,
 };
 use crate::roles::RoleTable;
 

@@ -1,6 +1,6 @@
 //! Which objects collide, and with what shape.
 
-use tilewright_level::{Art, Layer, Level, Object, Placement, Properties, Role, Value};
+use tilewright_level::{Art, Layer, Level, Object, Placement, PlainProperties, Properties, Role};
 
 use super::{Body, collides, figure, tiles::TileShapes};
 
@@ -53,18 +53,17 @@ pub fn object_body(level: &Level, layer: &Layer, object: &Object) -> Option<Body
 }
 
 fn of_property(properties: &Properties) -> Option<Wish> {
-    let mut named = properties.iter().filter(|(name, _)| name.eq_ignore_ascii_case("collider"));
-    named.find_map(|(_, value)| match value {
-        Value::Bool(true) => Some(Wish::Solid),
-        Value::Bool(false) => Some(Wish::Nothing),
-        Value::String(word) | Value::Enum { member: word, .. } => match Role::new(word).letters() {
-            "solid" | "true" => Some(Wish::Solid),
+    match properties.plain("collider")? {
+        value if let Some(is_solid) = value.flag() => {
+            Some(if is_solid { Wish::Solid } else { Wish::Nothing })
+        }
+        value => match Role::new(value.text()?).letters() {
+            "solid" => Some(Wish::Solid),
             "sensor" => Some(Wish::Sensor),
-            "none" | "false" => Some(Wish::Nothing),
+            "none" => Some(Wish::Nothing),
             _ => None,
         },
-        _ => None,
-    })
+    }
 }
 
 fn of_word(word: &str) -> Option<Wish> {

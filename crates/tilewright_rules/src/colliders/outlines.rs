@@ -5,9 +5,9 @@
 use std::collections::BTreeSet;
 
 use glam::{IVec2, Vec2};
-use tilewright_level::{CellSet, Grid, Side};
+use tilewright_level::{CellSet, CellShape, Grid, Side};
 
-use super::{Chunk, cell_shape::CellShape};
+use super::Chunk;
 
 pub(super) struct Outlines<'a> {
     pub(super) solid: &'a Grid<bool>,

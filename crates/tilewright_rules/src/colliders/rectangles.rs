@@ -1,16 +1,23 @@
 //! Merges the cells of a chunk into filled shapes.
 
 use glam::IVec2;
-use tilewright_level::{CHUNK_SIDE, CellRect, Grid};
+use tilewright_level::{CHUNK_SIDE, CellRect, CellShape, Grid};
 
-use super::{Chunk, CollisionShape, cell_shape::CellShape};
+use super::{Chunk, CollisionShape, cell_shape};
 
 /// Shapes that cover just the filled cells of a chunk, and do not overlap.
 pub(super) fn cover(filled: &Grid<bool>, shape: &CellShape, chunk: Chunk) -> Vec<CollisionShape> {
     if shape.forms_blocks() {
-        blocks(filled, chunk).into_iter().filter_map(|block| shape.of_block(block)).collect()
+        blocks(filled, chunk)
+            .into_iter()
+            .filter_map(|block| cell_shape::of_block(shape, block))
+            .collect()
     } else {
-        filled.within(chunk.cells()).into_iter().flat_map(|(cell, _)| shape.of_cell(cell)).collect()
+        filled
+            .within(chunk.cells())
+            .into_iter()
+            .flat_map(|(cell, _)| cell_shape::of_cell(shape, cell))
+            .collect()
     }
 }
 

@@ -1,9 +1,11 @@
 //! The collision shapes that a tile has in its tileset.
 
 use glam::{Affine2, IVec2, Vec2};
-use tilewright_level::{Definitions, Geometry, Orientation, Placement, Role, Tile, Tileset};
+use tilewright_level::{
+    CellShape, Definitions, Geometry, Orientation, Placement, Role, Tile, Tileset,
+};
 
-use super::{CollisionShape, cell_shape::CellShape, figure, polygon};
+use super::{CollisionShape, figure, polygon};
 
 /// How far a shape's corner may be from its cell's, in pixels, for the two to count as the same.
 const SLACK: f32 = 0.01;

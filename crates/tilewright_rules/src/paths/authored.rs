@@ -3,8 +3,8 @@
 use glam::IVec2;
 use rustc_hash::FxHashMap;
 use tilewright_level::{
-    CellRect, Code, Diagnostic, Geometry, Key, Layer, Level, Location, Marker, Object, Properties,
-    Value,
+    CellRect, Code, Diagnostic, Geometry, Key, Layer, Level, Location, Marker, Object,
+    PlainProperties, Role,
 };
 
 use super::{Forks, Line, Patrol, Place, Start, graph::Graph};
@@ -21,24 +21,6 @@ pub(super) struct Authored {
     pub schedule: Schedule,
 }
 
-/// A property in any letter case, unless it is left empty.
-pub(crate) fn property<'a>(properties: &'a Properties, name: &str) -> Option<&'a Value> {
-    let named = properties.iter().filter(|(key, _)| key.trim().eq_ignore_ascii_case(name));
-    named.map(|(_, value)| value).find(|value| match value {
-        Value::String(text) => !text.trim().is_empty(),
-        Value::List(items) => !items.is_empty(),
-        value => **value != Value::Unset,
-    })
-}
-
-/// A property that is text, or a member of an enum.
-pub(super) fn text<'a>(properties: &'a Properties, name: &str) -> Option<&'a str> {
-    match property(properties, name)? {
-        Value::String(text) | Value::Enum { member: text, .. } => Some(text.trim()),
-        _ => None,
-    }
-}
-
 /// What an object's class makes it.
 #[derive(PartialEq)]
 enum Class {
@@ -47,8 +29,7 @@ enum Class {
 }
 
 fn class_of(object: &Object) -> Option<Class> {
-    let letters = || object.class.chars().filter(|letter| letter.is_alphanumeric());
-    let is = |word: &str| letters().map(|letter| letter.to_ascii_lowercase()).eq(word.chars());
+    let is = |word: &str| Role::is_same(&object.class, word);
     if is("wave") {
         Some(Class::Wave)
     } else {
@@ -58,7 +39,7 @@ fn class_of(object: &Object) -> Option<Class> {
 
 fn has_a_say(object: &Object) -> bool {
     class_of(object).is_some()
-        || ["waves", "forks"].iter().any(|name| property(&object.properties, name).is_some())
+        || ["waves", "forks"].iter().any(|name| object.properties.plain(name).is_some())
 }
 
 /// Reads what can be read, and notes the rest.
@@ -132,7 +113,7 @@ impl Reader<'_> {
         if is_wave && waves.is_empty() {
             waves.extend(written::of_fields(properties).map_err(|cause| problems.push(cause)).ok());
         }
-        let forks = text(properties, "forks").filter(|_| !is_wave && own_line.is_none());
+        let forks = properties.text("forks").filter(|_| !is_wave && own_line.is_none());
         let has_waves = !waves.is_empty() || !problems.is_empty();
 
         let mut starts = Vec::from_iter(cells.iter().copied().map(Start::Cell));
@@ -140,7 +121,7 @@ impl Reader<'_> {
             starts.extend(lines.iter().map(|&line| Start::from(&self.authored.lines[line])));
             self.authored.line_starts.extend(lines);
             problems
-                .extend(text(properties, "patrol").and_then(|word| word.parse::<Patrol>().err()));
+                .extend(properties.text("patrol").and_then(|word| word.parse::<Patrol>().err()));
         }
         if starts.is_empty() && (has_waves || forks.is_some()) {
             problems.push("this object has waves or `forks`, but lies on no start".to_owned());
@@ -196,7 +177,7 @@ impl Reader<'_> {
             let (header, mut problems) = (&self.level.header, Vec::new());
             let waves = written::of_owner(&header.properties, &mut problems);
             self.authored.forks =
-                parsed(text(&header.properties, "forks"), &mut problems).unwrap_or_default();
+                parsed(header.properties.text("forks"), &mut problems).unwrap_or_default();
             self.note(problems, || Location::from(&header.source).in_level(&header.name));
             self.authored.schedule =
                 Schedule::new(starts, waves, std::mem::take(&mut self.waves_by_start));

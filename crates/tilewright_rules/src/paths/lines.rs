@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
-use tilewright_level::{Geometry, Key, Layer, Level, Object, Role, Shape, Value};
+use tilewright_level::{Geometry, Key, Layer, Level, Object, PlainProperties, Role, Shape, Value};
 
 /// A corner that is nearer than this many cells to the one before is left out.
 const SHORTEST_LEG: f32 = 1.0 / 64.0;
@@ -91,7 +91,7 @@ impl Line {
         };
         corners.retain(|corner| corner.is_finite());
         corners.dedup_by(|corner, before| geometry.in_steps(*corner - *before) < SHORTEST_LEG);
-        let own = super::authored::text(&object.properties, "patrol");
+        let own = object.properties.text("patrol");
         let unsaid = if is_ring { Patrol::Loop } else { Patrol::Once };
         (!corners.is_empty()).then(|| Self {
             key: object.key.clone(),

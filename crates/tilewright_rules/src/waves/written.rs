@@ -2,10 +2,9 @@
 
 use std::{ops::RangeInclusive, time::Duration};
 
-use tilewright_level::{Properties, Value, nearest};
+use tilewright_level::{PlainProperties, Properties, Value, nearest};
 
 use super::Wave;
-use crate::paths::authored::property;
 
 const KEYS: [&str; 6] = ["kind", "count", "interval", "delay", "speed", "forks"];
 const COUNTS: RangeInclusive<f64> = 0.0..=1e6;
@@ -14,12 +13,12 @@ const SPEEDS: RangeInclusive<f64> = 0.001..=1000.0;
 
 /// Whether an object of the class `wave` is meant as enemies wherever it lies, and not as water.
 pub(crate) fn names_enemies(properties: &Properties) -> bool {
-    ["kind", "count"].iter().any(|key| property(properties, key).is_some())
+    ["kind", "count"].iter().any(|key| properties.plain(key).is_some())
 }
 
 /// The waves in the `waves` property of a level or an object. A number there is the game's own.
 pub(crate) fn of_owner(properties: &Properties, problems: &mut Vec<String>) -> Vec<Wave> {
-    let items = match property(properties, "waves") {
+    let items = match properties.plain("waves") {
         Some(Value::List(items)) => items.as_slice(),
         single => single.map(std::slice::from_ref).unwrap_or_default(),
     };
@@ -50,7 +49,7 @@ fn without_comment(line: &str) -> &str {
 pub(crate) fn of_fields(fields: &Properties) -> Result<Wave, String> {
     let mut wave = Wave::default();
     for key in KEYS {
-        let text = match property(fields, key) {
+        let text = match fields.plain(key) {
             None => match fields.keys().find(|name| is_shuffled(name, key)) {
                 Some(name) => return Err(format!("a wave has no `{name}`; did you mean `{key}`?")),
                 None => continue,

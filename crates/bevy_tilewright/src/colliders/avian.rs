@@ -1,0 +1,66 @@
+//! Gives each [`LevelCollider`] Avian's components.
+
+use avian2d::prelude::*;
+use bevy::prelude::*;
+use tilewright_rules::CollisionShape;
+
+use super::LevelCollider;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_observer(add_collider).add_observer(remove_collider);
+}
+
+pub(super) fn is_in_use(world: &World) -> bool {
+    world.contains_resource::<Gravity>()
+}
+
+fn add_collider(
+    inserted: On<Insert, LevelCollider>,
+    mut commands: Commands,
+    colliders: Query<&LevelCollider>,
+    physics: Option<Res<Gravity>>,
+) {
+    let Some(own) = colliders.get(inserted.entity).ok().filter(|_| physics.is_some()) else {
+        return;
+    };
+    let Some(collider) = collider_of(&own.shapes) else { return };
+    let mut entity = commands.entity(inserted.entity);
+    match own.is_sensor {
+        true => entity.try_insert((Sensor, CollisionEventsEnabled)),
+        false => entity.try_remove::<Sensor>(),
+    };
+    // A component of the game's can have made it dynamic.
+    entity.try_insert_if_new(RigidBody::Static).try_insert(collider);
+}
+
+fn remove_collider(removed: On<Remove, LevelCollider>, mut commands: Commands) {
+    commands.entity(removed.entity).try_remove::<(Collider, Sensor)>();
+}
+
+fn collider_of(shapes: &[CollisionShape]) -> Option<Collider> {
+    if let [CollisionShape::Edges(edges)] = shapes {
+        let indices = (0..edges.len() as u32).map(|edge| [2 * edge, 2 * edge + 1]).collect();
+        return (!edges.is_empty()).then(|| Collider::polyline(edges.concat(), Some(indices)));
+    }
+    let mut parts = Vec::new();
+    let mut add = |center: Vec2, part: Collider| parts.push((center, 0.0, part));
+    for shape in shapes {
+        match shape {
+            CollisionShape::Rectangle(area) => {
+                add(area.center(), Collider::rectangle(area.size().x, area.size().y))
+            }
+            &CollisionShape::Circle { center, radius } => add(center, Collider::circle(radius)),
+            &CollisionShape::Capsule { ends: [a, b], radius } => {
+                add(Vec2::ZERO, Collider::capsule_endpoints(radius, a, b))
+            }
+            CollisionShape::Convex(corners) => Collider::convex_hull(corners.clone())
+                .into_iter()
+                .for_each(|hull| add(Vec2::ZERO, hull)),
+            // A compound cannot hold a polyline.
+            CollisionShape::Edges(edges) => {
+                edges.iter().for_each(|&[a, b]| add(Vec2::ZERO, Collider::segment(a, b)))
+            }
+        }
+    }
+    (!parts.is_empty()).then(|| Collider::compound(parts))
+}
