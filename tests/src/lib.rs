@@ -60,5 +60,12 @@ pub fn summary(read: &Import) -> Vec<String> {
 
 /// Compiles the code in the docs.
 #[cfg(doctest)]
-#[doc = concat!(include_str!("../../README.md"), include_str!("../../docs/plugin.md"), include_str!("../../docs/edits.md"), include_str!("../../docs/enemies.md"))]
+#[doc = include_str!("../../README.md")]
+#[doc = include_str!("../../docs/camera.md")]
+#[doc = include_str!("../../docs/collision.md")]
+#[doc = include_str!("../../docs/edits.md")]
+#[doc = include_str!("../../docs/enemies.md")]
+#[doc = include_str!("../../docs/objects.md")]
+#[doc = include_str!("../../docs/plugin.md")]
+#[doc = include_str!("../../docs/worlds.md")]
 struct Docs;
