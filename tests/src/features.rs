@@ -160,12 +160,31 @@ fn tiled_maps() -> Vec<(String, bool, String, String)> {
         ("moved-layer", true, format!("{small}{}", layer(r#"x="2" y="-1""#, &[(1, 50)], 0))),
         ("collection", true, collection("")),
         (
+            "spacing",
+            true,
+            sheet(1, "art", r#"tilewidth="99" tileheight="99" spacing="1""#, "")
+                + &layer("", &[(1, 5)], 0),
+        ),
+        (
+            "offset-collection",
+            true,
+            collection("")
+                .replace(r#"<tile id="0">"#, r#"<tileoffset x="9" y="-14"/><tile id="0">"#)
+                + r#"<objectgroup><object gid="1" x="250" y="250"/><object gid="8" x="60" y="200" width="128" height="128"/></objectgroup>"#,
+        ),
+        (
+            "keyed-image",
+            true,
+            image_layer("art", r#"offsetx="150" offsety="150""#)
+                .replace("<image ", r#"<image trans="ff00ff" "#),
+        ),
+        (
             "many-tiles",
             true,
             format!(
                 "{}{}",
                 sheet(1, "tall", r#"tilewidth="16" tileheight="16""#, ""),
-                layer("", &[(1, 3000)], 14)
+                layer("", &[(1, 4097)], 14)
             ),
         ),
         ("styles", true, styled),
@@ -346,7 +365,7 @@ fn ldtk_projects() -> Vec<(&'static str, Value)> {
 /// Writes the levels and their art into a new folder.
 pub fn feature_levels() -> (TempDir, Vec<Feature>) {
     let folder = TempDir::new().unwrap();
-    for (name, width, height) in [("art", 200, 200), ("small", 13, 29), ("tall", 160, 4900)] {
+    for (name, width, height) in [("art", 200, 200), ("small", 13, 29), ("tall", 224, 4900)] {
         art(width, height).save(folder.path().join(name).with_extension("png")).unwrap();
     }
     fs::write(folder.path().join("sheet.png"), sheet_png()).unwrap();

@@ -116,6 +116,10 @@ fn patterns_groups_edges_and_modulo() {
         ("1111", &[1], json!({"xModulo": 3, "xOffset": 1}), ". 5 . ."),
         ("11 11", &[1], json!({"xModulo": 2, "checker": "Horizontal"}), "5 . . 5"),
         ("1111", &[1], json!({"chance": 0}), ". . . ."),
+        ("1", &[1], json!({"tileRectsIds": [[5, null]]}), "5"),
+        ("1", &[1], json!({"tileRectsIds": [[null]]}), "."),
+        ("1", &[1], json!({"tileRectsIds": null}), "."),
+        ("1", &[1], json!({"tileMode": "Later", "checker": "Later"}), "5"),
     ] {
         let rule = ldtk_rule(7, pattern, 5, changes.clone());
         assert_eq!(fresh(&ldtk_with_rules(rows, vec![rule])), expected, "{pattern:?} {changes}");

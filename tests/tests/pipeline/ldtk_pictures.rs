@@ -5,7 +5,10 @@ use serde_json::{Value as Json, json};
 use tilewright_draw::{Decoder, Images, Look, Scene, SceneOptions, View};
 use tilewright_import::{Disk, Files, Import, Levels, block_on};
 use tilewright_level::{CellRect, IVec2, Level, Vec2};
-use tilewright_tests::{corpus, corpus_levels, first_level, mismatch, tile_color};
+use tilewright_rules::with_fresh_auto_layers;
+use tilewright_tests::{
+    corpus, corpus_levels, first_level, ldtk_rule, ldtk_with_rules, mismatch, tile_color,
+};
 
 use crate::ldtk;
 
@@ -214,5 +217,19 @@ fn a_background_is_cropped_scaled_and_placed() {
     assert_eq!(
         [9, 10, 41, 42].map(|x| picture.get_pixel(x, 20).0),
         [[0; 4], tile_color(9), tile_color(9), [0; 4]]
+    );
+}
+
+#[test]
+fn a_stamp_with_a_centred_pivot_lies_half_a_cell_to_each_side() {
+    let stamp = json!({"tileMode": "Stamp", "tileRectsIds": [[2, 3]], "pivotX": 0.5});
+    let project = ldtk_with_rules("010", vec![ldtk_rule(7, &[1], 0, stamp)]);
+    let (read, images) = load(ldtk::files(&project), "game.ldtk".as_ref());
+    let level = first_level(&read);
+    let picture =
+        draw(&with_fresh_auto_layers(&level).unwrap(), images.of(&level).unwrap(), Look::Game);
+    assert_eq!(
+        [7, 8, 23, 24, 39, 40].map(|x| picture.get_pixel(x, 12).0),
+        [[0; 4], tile_color(2), tile_color(2), tile_color(3), tile_color(3), [0; 4]]
     );
 }

@@ -281,3 +281,23 @@ fn tileds_own_examples_have_no_seams_before_or_after() {
         }
     }
 }
+
+#[test]
+fn an_l_of_five_cells_gets_its_inner_corner() {
+    let mut live = plain_map(&wang_set("corner", 2, &all_tiles(&CORNERS, &[1, 2])), 5);
+    for cell in [(1, 1), (1, 2), (1, 3), (2, 3), (3, 3)] {
+        live.set(0, cell.into(), &Paint::terrain("t2")).unwrap();
+    }
+    let row =
+        |y| [0, 1, 2, 3, 4].map(|x| live.cell(0, IVec2::new(x, y)).unwrap().tile().unwrap().id());
+    assert_eq!(
+        [0, 1, 2, 3, 4].map(row),
+        [
+            [2, 6, 4, 0, 0],
+            [3, 15, 12, 0, 0],
+            [3, 15, 14, 6, 4],
+            [3, 15, 15, 15, 12],
+            [1, 9, 9, 9, 8]
+        ]
+    );
+}

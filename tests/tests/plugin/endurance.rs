@@ -7,7 +7,7 @@ use bevy_tilewright::prelude::*;
 use cap::Cap;
 use tilewright_tests::{ROAD_RULES, named_sketch, village_copy};
 
-use crate::game::Game;
+use crate::game::{Game, TICK};
 
 #[global_allocator]
 static MEMORY: Cap<System> = Cap::new(System, usize::MAX);
@@ -173,8 +173,12 @@ fn alone(test: &str) -> bool {
 /// Plays 1,000 rounds after 200 that warm caches up, and compares the same level before and after.
 fn assert_flat(game: &mut Game, mut round: impl FnMut(&mut Game, usize)) {
     let mut after = |rounds: std::ops::Range<usize>| {
-        rounds.for_each(|number| round(game, number));
-        (0..20).for_each(|_| game.app.update());
+        for number in rounds {
+            round(game, number);
+            // Bevy keeps its messages until time has passed.
+            game.play(1, TICK);
+        }
+        game.play(20, TICK);
         (game.app.world().iter_entities().count(), MEMORY.allocated())
     };
     let (before, after) = (after(0..200), after(200..1200));

@@ -123,6 +123,8 @@ fn files_that_appear_later_are_noticed() {
     });
     game.save("tilewright.toml", ROAD_RULES);
     game.wait_until("the road is autotiled", |game| game.drawn_at(1, 0) == [18]);
+    game.save_and_wait("tilewright.toml", "");
+    assert_eq!(game.drawn_at(1, 0), [0]);
 }
 
 #[test]

@@ -1,8 +1,10 @@
 use bevy::prelude::*;
 use bevy_ecs_tilemap::prelude::*;
-use tilewright_tests::{field_tmx, sketch_tmx};
 
-use crate::game::Game;
+use serde_json::json;
+use tilewright_tests::{field_tmx, ldtk_with_rules, sketch_tmx};
+
+use crate::game::{Game, TICK};
 
 #[test]
 fn a_level_sixteen_times_as_large_scrolls_with_as_many_tiles() {
@@ -50,4 +52,36 @@ fn hidden_layers_have_no_tiles() {
     let mut game =
         Game::of(&sketch_tmx(&["a", "b"]).replace(r#"name="l1""#, r#"name="l1" visible="0""#));
     assert_eq!(game.drawn_at(0, 0), [9]);
+}
+
+#[test]
+fn a_bare_intgrid_has_roles_and_neither_entities_nor_a_texture_and_hides_nothing() {
+    let spawned = |side: usize| {
+        let mut project = ldtk_with_rules(&vec!["1".repeat(side); side].join(" "), Vec::new());
+        let layers = project["levels"][0]["layerInstances"].as_array_mut().unwrap();
+        layers[0]["gridTiles"] = json!([{"px": [0, 0], "t": 9, "f": 0}]);
+        layers[1]["__tilesetDefUid"] = json!(null);
+        layers.reverse();
+        let folder = Game::folder_with("");
+        std::fs::write(folder.path().join("game.ldtk"), project.to_string()).unwrap();
+        let mut game = Game::unwatched(folder, "game.ldtk", |_| {});
+        game.wait_until_shown();
+        assert!(game.level().cell("grid", IVec2::ONE).unwrap().has("wall"));
+        assert_eq!((game.drawn_at(0, 0), game.all::<TilePos>().len()), (vec![9], 1));
+        let images = game.app.world().resource::<Assets<Image>>();
+        let pixels: u32 = images.iter().map(|(_, image)| image.size().element_product()).sum();
+        (game.all::<Transform>().len(), pixels)
+    };
+    assert_eq!([spawned(44), spawned(256)], [spawned(2); 2]);
+}
+
+#[test]
+fn both_frames_of_an_animation_are_shown_in_turn() {
+    let frames = r#"<tile id="9"><animation><frame tileid="9" duration="100"/><frame tileid="10" duration="100"/></animation></tile></tileset>"#;
+    let mut game = Game::of(&sketch_tmx(&["a"]).replace("</tileset>", frames));
+    game.play(5, TICK);
+    for id in [9, 10, 9, 10] {
+        assert_eq!(game.drawn_at(0, 0), [id]);
+        game.play(10, TICK);
+    }
 }

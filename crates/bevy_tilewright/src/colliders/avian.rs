@@ -4,10 +4,10 @@ use avian2d::prelude::*;
 use bevy::prelude::*;
 use tilewright_rules::CollisionShape;
 
-use super::LevelCollider;
+use crate::{LevelCollider, LevelObject};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(add_collider).add_observer(remove_collider);
+    app.add_observer(add_collider).add_observer(remove_collider).add_observer(wake_neighbours);
 }
 
 pub(super) fn is_in_use(world: &World) -> bool {
@@ -35,6 +35,18 @@ fn add_collider(
 
 fn remove_collider(removed: On<Remove, LevelCollider>, mut commands: Commands) {
     commands.entity(removed.entity).try_remove::<(Collider, Sensor)>();
+}
+
+/// Avian lets a body sleep on in the air when the static one under it goes or moves.
+fn wake_neighbours(
+    changed: On<Discard, (LevelCollider, LevelObject)>,
+    mut commands: Commands,
+    contacts: If<Res<ContactGraph>>,
+    colliders: Query<&ColliderOf>,
+) {
+    for other in colliders.iter_many(contacts.entities_colliding_with(changed.entity)) {
+        commands.queue_silenced(WakeBody(other.body));
+    }
 }
 
 fn collider_of(shapes: &[CollisionShape]) -> Option<Collider> {

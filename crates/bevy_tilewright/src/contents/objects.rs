@@ -212,9 +212,11 @@ fn apply(
     if was.map(|was| &was.name) != Some(&now.name) {
         entity.insert(Name::new(now.name.clone()));
     }
-    match now.foot {
-        _ if was.and_then(|was| was.foot) == now.foot => {}
-        Some(foot) => _ = entity.insert(YSort { foot, layer: now.parent.clone() }),
+    let sorting =
+        |authored: &Authored| Some(YSort { foot: authored.foot?, layer: authored.parent.clone() });
+    match sorting(now) {
+        own if own == was.and_then(sorting) => {}
+        Some(own) => _ = entity.insert(own),
         None => _ = entity.remove::<YSort>(),
     }
     sprites::apply(entity, was.and_then(|was| was.look.as_ref()), now.look.as_ref());

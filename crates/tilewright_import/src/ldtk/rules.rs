@@ -52,9 +52,10 @@ struct Rule {
     perlin_scale: f64,
     perlin_octaves: f64,
     tile_mode: String,
-    tile_rects_ids: Option<Vec<Vec<u32>>>,
+    /// Projects are found with a null among these.
+    tile_rects_ids: Option<Vec<Vec<Option<u32>>>>,
     /// Before 1.5.
-    tile_ids: Option<Vec<u32>>,
+    tile_ids: Option<Vec<Option<u32>>>,
     pivot_x: f64,
     pivot_y: f64,
     tile_x_offset: i32,
@@ -200,10 +201,11 @@ fn convert(
         Some(ValueTerm { offset, values, present: entry > 0 })
     };
     let stamp = rule.tile_mode == "Stamp";
+    let tiles = |ids: &[Option<u32>]| Vec::from_iter(ids.iter().flatten().copied());
     let choices = match (&rule.tile_rects_ids, rule.tile_ids.as_deref().unwrap_or_default()) {
-        (Some(choices), _) => choices.clone(),
-        (None, ids @ [_, ..]) if stamp => vec![ids.to_vec()],
-        (None, ids) => ids.iter().map(|&id| vec![id]).collect(),
+        (Some(choices), _) => choices.iter().map(|ids| tiles(ids)).collect(),
+        (None, ids @ [_, ..]) if stamp => vec![tiles(ids)],
+        (None, ids) => ids.chunks(1).map(tiles).collect(),
     };
     let far = IVec2::splat(limits::TILE_SIDE as i32);
     let pixels = |x, y| IVec2::new(x, y).clamp(-far, far);
