@@ -7,11 +7,12 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use glam::{IVec2, UVec2, Vec2};
 use tilewright_level::{
-    CellRect, Cells, Code, Content, Definitions, Diagnostic, Editor, Geometry, IntGrid, Key,
+    CellRect, Cells, Code, Color, Content, Definitions, Diagnostic, Editor, Geometry, IntGrid, Key,
     KeyMaker, Layer, Legend, LegendEntry, Level, LevelHeader, Located, Location, Marker, PixelRect,
     Project, Role, Source, Value,
 };
 
+pub use self::built_in::is_optional_art;
 use self::document::{Document, Section};
 pub(crate) use self::{built_in::add_built_in_rules, document::looks_like_a_map};
 use crate::{Files, Levels, importer::Importer, limits, reference::Reference, text, tmx};
@@ -31,14 +32,22 @@ pub(crate) async fn read(
     let mut lines = text::Lines::new(text, file);
     let reference =
         |path: &toml::Spanned<String>| Reference::new(path.get_ref(), lines.at(path.span().start));
-    let tilesets: Vec<_> = header.tilesets.iter().map(reference).collect();
+    let files = header.tilesets.iter().filter(|name| !is_optional_art(name.get_ref()));
+    let tilesets: Vec<_> = files.map(reference).collect();
+    let background = header.background.map(|color| {
+        Color::from_hex(color.get_ref()).ok_or_else(|| {
+            let message = "`background` has to be a colour such as \"#8fd0f0\"";
+            Diagnostic::new(Code::Syntax, &lines.at(color.span().start), message)
+        })
+    });
     let plain_size = UVec2::splat(cell_size.unwrap_or(built_in::TILE_SIDE));
     tmx::read_tilesets(importer, &tilesets, plain_size, file).await?;
     let sheets = importer.definitions.tilesets.iter().filter(|tileset| tileset.sheet.is_some());
     let first_size = sheets.map(|tileset| tileset.tile_size).next();
     let cell_size = first_size.filter(|_| cell_size.is_none()).unwrap_or(plain_size);
 
-    built_in::add_tilesets(importer, file).await?;
+    let listed = Vec::from_iter(header.tilesets.iter().map(|name| name.get_ref().as_str()));
+    built_in::add_tilesets(importer, &listed, file).await?;
     let mut definitions = Arc::unwrap_or_clone(importer.finish_definitions());
     let legend = legend(&names, &definitions);
 
@@ -48,6 +57,7 @@ pub(crate) async fn read(
     let properties = texts.filter_map(|(key, text)| Some((key.to_owned(), Value::String(text?))));
     let header = LevelHeader {
         cells: CellRect::new(IVec2::ZERO, size),
+        background: background.transpose()?,
         properties: properties.collect(),
         ..LevelHeader::new(Key::new(&name), &name, bounds, cell_size, file.clone())
     };
@@ -66,12 +76,17 @@ pub(crate) async fn read(
     Ok(levels.project_of(Editor::Text, level))
 }
 
-/// The map's legend, over the default one.
-fn names_by_character(own: BTreeMap<char, document::Names>) -> BTreeMap<char, Vec<Role>> {
+/// The names that a text map's characters have, unless its legend says otherwise.
+pub fn default_legend() -> BTreeMap<char, Vec<Role>> {
     let markers = ('1'..).zip(Marker::ALL.map(Marker::name));
     let default = [('#', "wall"), ('.', "floor")].into_iter().chain(markers);
-    let default = default.map(|(symbol, name)| (symbol, vec![Role::new(name)]));
-    default.chain(own.into_iter().map(|(symbol, names)| (symbol, names.into()))).collect()
+    default.map(|(symbol, name)| (symbol, vec![Role::new(name)])).collect()
+}
+
+/// The map's legend, over the default one.
+fn names_by_character(own: BTreeMap<char, document::Names>) -> BTreeMap<char, Vec<Role>> {
+    let own = own.into_iter().map(|(symbol, names)| (symbol, names.into()));
+    default_legend().into_iter().chain(own).collect()
 }
 
 /// Each name is a role, and the first that finds a tile gives the character its art.

@@ -13,23 +13,35 @@ use crate::{
 };
 
 pub(super) const TILE_SIDE: u32 = 16;
-const ART: &str = "tilewright_tiles";
+const TERRAIN: &str = "tilewright_terrain";
 const SHEETS: [(&str, &[u8]); 2] = [
-    ("tilewright_tiles.png", include_bytes!("tilewright_tiles.png")),
-    ("tilewright_markers.png", include_bytes!("tilewright_markers.png")),
+    ("tilewright_tiles", include_bytes!("tilewright_tiles.png")),
+    ("tilewright_markers", include_bytes!("tilewright_markers.png")),
 ];
+/// A map has these only if it lists them.
+const OPTIONAL_SHEETS: [(&str, &[u8]); 2] = [
+    (TERRAIN, include_bytes!("tilewright_terrain.png")),
+    ("tilewright_bridge", include_bytes!("tilewright_bridge.png")),
+];
+
+/// Whether an entry of a text map's `tilesets` names built-in art, and not a file.
+pub fn is_optional_art(name: &str) -> bool {
+    OPTIONAL_SHEETS.iter().any(|(own, _)| *own == name)
+}
 
 fn config() -> Result<Config, Diagnostic> {
     Config::parse(include_str!("built_in.toml"), &Source::file("the built-in rules"))
 }
 
-/// Adds the tilesets, with their roles.
+/// Adds the tilesets, with their roles. Those that are `listed` come first, and so win.
 pub(super) async fn add_tilesets(
     importer: &mut Importer<'_, impl Files>,
+    listed: &[&str],
     map: &Source,
 ) -> Result<(), Diagnostic> {
-    for (name, bytes) in SHEETS {
-        let file = Reference::found(map.file.join(name), map.clone());
+    let optional = OPTIONAL_SHEETS.into_iter().filter(|(name, _)| listed.contains(name));
+    for (name, bytes) in optional.chain(SHEETS) {
+        let file = Reference::found(map.file.join(name).with_extension("png"), map.clone());
         let image = ImageUse { embedded: Some(bytes.into()), ..ImageUse::of(file) };
         importer.add_sheet(&image, UVec2::splat(TILE_SIDE)).await?.fills_cell = true;
     }
@@ -38,7 +50,8 @@ pub(super) async fn add_tilesets(
 
 /// Gives the rules to a level that has the art: a text map, or a Tiled map that was made from one.
 pub(crate) fn add_built_in_rules(level: &mut Level) -> Result<(), Diagnostic> {
-    if level.definitions.tileset_named(ART).is_none() {
+    let has = |name: &str| level.definitions.tileset_named(name).is_some();
+    if !OPTIONAL_SHEETS.iter().chain(&SHEETS[..1]).any(|(name, _)| has(name)) {
         return Ok(());
     }
     let floored = level.layers.iter().enumerate().filter(|(index, layer)| {
@@ -46,11 +59,12 @@ pub(crate) fn add_built_in_rules(level: &mut Level) -> Result<(), Diagnostic> {
     });
     let floored: Vec<_> = floored.map(|(_, layer)| layer.name.clone()).collect();
     let (definitions, mut on_bridges) = (Arc::make_mut(&mut level.definitions), Vec::new());
-    let rules = Vec::from_iter(
-        config()?.autotile.into_iter().filter(|rule| rule.verify(definitions).is_ok()),
-    );
+    let rules = Vec::from_iter(config()?.autotile.into_iter().filter(|rule| {
+        definitions.tileset_named(&rule.tileset).is_some() && rule.verify(definitions).is_ok()
+    }));
     for mut rule in rules {
-        rule.value.spares_other_art = true;
+        // Plants grow in empty cells.
+        rule.value.spares_other_art = !(rule.tileset == TERRAIN && rule.over);
         if !rule.beneath.0.is_empty() {
             let mut bare = rule.clone();
             bare.value.beneath = Variants::default();

@@ -24,6 +24,7 @@ pub(super) struct Document<'a> {
 pub(super) struct Header {
     pub tilesets: Vec<Spanned<String>>,
     pub cell_size: Option<i64>,
+    pub background: Option<Spanned<String>>,
     pub legend: BTreeMap<char, Names>,
     pub waves: Option<Lines>,
     pub forks: Option<String>,
