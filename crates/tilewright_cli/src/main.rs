@@ -4,6 +4,7 @@ mod autotile;
 mod check;
 mod diff;
 mod explain;
+mod generate;
 mod info;
 mod output;
 mod paths;
@@ -22,7 +23,7 @@ use tilewright_draw::Decoder;
 use tilewright_import::{CONFIG_SCHEMA, Disk, Import, block_on};
 use tilewright_level::Code;
 
-/// Checks, draws, describes and autotiles Tiled and LDtk levels and text maps.
+/// Checks, draws, describes, autotiles and generates Tiled and LDtk levels and text maps.
 ///
 /// Exits with 0 when all is well, 1 on a faulty level and 2 on wrong usage.
 #[derive(Parser)]
@@ -55,6 +56,9 @@ enum Command {
     },
     /// Run all autotile rules afresh, and write the result for the editor
     Autotile(autotile::Arguments),
+    /// Generate a maze, a dungeon or terrain as a new level
+    #[command(subcommand)]
+    Generate(generate::Generator),
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
@@ -87,6 +91,7 @@ fn main() -> ExitCode {
         Command::Schema => write!(out, "{CONFIG_SCHEMA}").map(|()| Outcome::Done),
         Command::Diff(arguments) => Ok(diff::run(&arguments, &mut out)),
         Command::Autotile(arguments) => Ok(autotile::run(&arguments)),
+        Command::Generate(generator) => Ok(generate::run(&generator)),
         Command::Render(arguments) => Ok(render::run(&arguments)),
         Command::Paths(arguments) => paths::run(&arguments, &mut out),
         Command::Info { file, format } => read(&file)

@@ -1,9 +1,13 @@
 //! LDtk's projects and external levels.
 
+mod auto_rules;
+mod new_project;
+mod only_level;
 mod pieces;
 mod sheet;
+mod skeleton;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use rustc_hash::FxHashSet;
 use serde_json::Value;
@@ -11,6 +15,7 @@ use tilewright_import::resolve;
 use tilewright_level::{AutoLayer, Cells, Key, Layer, Level};
 
 use self::pieces::PieceLayers;
+pub(crate) use self::{new_project::new_project, only_level::like_model};
 use crate::{
     Change, ExportError,
     json::{Json, Members},
@@ -27,28 +32,22 @@ struct Writer<'a> {
 }
 
 pub(crate) fn rewrite(
-    file: &Path,
+    text: &str,
     changes: &[Change],
     relocation: &Relocation,
     companions: &mut Vec<(PathBuf, Vec<u8>)>,
 ) -> Result<String, ExportError> {
-    relocation.expect_extension(&["ldtk", "json"])?;
-    let text = read(file)?;
-    let (project, mut out) = (Members::of_text(&text)?, Splices::new(&text));
+    let (project, mut out) = (Members::of_text(text)?, Splices::new(text));
     let defs = project.get("defs").unwrap_or(Json("{}")).members();
     let pieces = PieceLayers::define(&mut out, (&project, &defs), changes, relocation, companions)?;
     let mut writer = Writer { relocation, pieces, file_fields: FxHashSet::default() };
     writer.relocate_definitions(&mut out, &defs);
 
-    let in_worlds = project.each("worlds").into_iter().flat_map(|world| world.each("levels"));
-    for (level, &change) in project.each("levels").into_iter().chain(in_worlds).zip(changes) {
+    for (level, &change) in levels_of(&project).zip(changes) {
         writer.level(&mut out, &level, change);
-        let inline = level.get("layerInstances").is_some_and(|layers| layers.0.starts_with('['));
-        let Some(old) = level.value::<String>("externalRelPath").filter(|_| !inline) else {
-            continue;
-        };
+        let Some(old) = external_file(&level) else { continue };
         // The editor keeps external levels in a folder with the project's name.
-        let old = resolve(file, &old);
+        let old = resolve(relocation.from, &old);
         let new = relocation.to.with_extension("").join(old.file_name().unwrap_or_default());
         let reference = Value::from(relocation.reference_to(&new));
         out.set_member(&level, "externalRelPath", &reference);
@@ -127,6 +126,24 @@ impl Writer<'_> {
         }
         self.pieces.add_instances(out, level, &instances, change.after);
     }
+}
+
+fn levels_of<'a>(project: &Members<'a>) -> impl Iterator<Item = Members<'a>> {
+    let in_worlds = project.each("worlds").into_iter().flat_map(|world| world.each("levels"));
+    project.each("levels").into_iter().chain(in_worlds)
+}
+
+/// The reference to the file that holds a level's layers, unless the project does.
+fn external_file(level: &Members) -> Option<String> {
+    let inline = level.get("layerInstances").is_some_and(|layers| layers.0.starts_with('['));
+    level.value("externalRelPath").filter(|_| !inline)
+}
+
+/// The first uid that nothing has, even if `nextUid` lags behind after a merge.
+fn next_uid(project: &Members, defs: &Members) -> i64 {
+    let definitions = defs.each("tilesets").into_iter().chain(defs.each("layers"));
+    let known = definitions.filter_map(|definition| definition.value::<i64>("uid"));
+    known.map(|uid| uid.saturating_add(1)).chain(project.value("nextUid")).max().unwrap_or(1)
 }
 
 fn names_files(field: &Members) -> bool {

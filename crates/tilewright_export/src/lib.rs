@@ -1,20 +1,24 @@
-//! Writes what rules made of a level into a copy of its file.
+//! Writes what rules made of a level into a copy of its file, and generated levels into new files.
 //!
-//! Only the parts that changed are written anew. All other text is copied as it is, so fields that
-//! Tilewright does not know survive, and a diff shows just the new tiles.
+//! In a copy, only the parts that changed are written anew. All other text is copied as it is, so
+//! fields that Tilewright does not know survive, and a diff shows just the new tiles.
 
+mod art;
 mod baked;
 mod game_types;
 mod json;
 mod ldtk;
+mod new_file;
 mod output;
 mod relocation;
 mod splice;
+mod text_map;
 mod tiled;
 
 use std::path::{Path, PathBuf};
 
 pub use game_types::{game_types_json, tiled_types_json};
+pub use new_file::{Model, new_file_extensions, write_new};
 pub use output::{ExportError, Output};
 use tilewright_level::{Editor, Level};
 
@@ -43,11 +47,14 @@ pub fn rewrite(
     let relocation = Relocation::new(file, out)?;
     let mut companions = Vec::<(PathBuf, Vec<u8>)>::new();
     let text = match (editor, changes) {
-        (Editor::Ldtk, _) => ldtk::rewrite(file, changes, &relocation, &mut companions)?,
+        (Editor::Ldtk, _) => {
+            relocation.expect_extension(&["ldtk", "json"])?;
+            ldtk::rewrite(&output::read(file)?, changes, &relocation, &mut companions)?
+        }
         (Editor::Tiled, [change]) => {
             tiled::rewrite(&output::read(file)?, *change, &relocation, &mut companions)?
         }
-        (Editor::Text, [change]) => tiled::from_text(change.after, &relocation, &mut companions)?,
+        (Editor::Text, [change]) => tiled::new_map(change.after, &relocation, &mut companions)?,
         _ => return Err(ExportError::Unreadable("it does not hold exactly one map".into())),
     };
     Ok(Output { path: out.to_owned(), text, companions })

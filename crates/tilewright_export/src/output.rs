@@ -25,6 +25,8 @@ pub enum ExportError {
     WrongExtension(&'static [&'static str]),
     /// The original cannot be rewritten, for this reason.
     Unreadable(String),
+    /// A new level cannot be written in this format, for this reason.
+    Unwritable(String),
     /// A companion exists, with other content.
     InTheWay(PathBuf),
     /// A file cannot be read or written.
@@ -38,6 +40,7 @@ impl fmt::Display for ExportError {
                 write!(out, "the output's name has to end in `.{}`", extensions.join("` or `."))
             }
             Self::Unreadable(reason) => write!(out, "the level cannot be rewritten: {reason}"),
+            Self::Unwritable(reason) => write!(out, "the level cannot be written: {reason}"),
             Self::InTheWay(path) => write!(
                 out,
                 "`{}` would have to change, and only the output itself is overwritten; name another output",

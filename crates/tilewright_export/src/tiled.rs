@@ -4,13 +4,15 @@ mod cell_data;
 mod element;
 mod in_json;
 mod in_xml;
+mod new_map;
 mod parts;
 mod plan;
-mod text_map;
+mod style;
+mod terrain;
 
 use std::path::PathBuf;
 
-pub(crate) use self::text_map::from_text;
+pub(crate) use self::new_map::new_map;
 use crate::{Change, ExportError, relocation::Relocation};
 
 /// The attributes of a layer that the layers of its pieces share.
@@ -23,7 +25,15 @@ pub(crate) fn rewrite(
     relocation: &Relocation,
     companions: &mut Vec<(PathBuf, Vec<u8>)>,
 ) -> Result<String, ExportError> {
-    let mut parts = parts::Parts::new(change.after, relocation, companions);
+    rewrite_with(text, change, parts::Parts::new(change.after, relocation, companions))
+}
+
+fn rewrite_with(
+    text: &str,
+    change: Change,
+    mut parts: parts::Parts,
+) -> Result<String, ExportError> {
+    let relocation = parts.relocation;
     if text.trim_start().starts_with('{') {
         relocation.expect_extension(&["tmj", "json"])?;
         in_json::rewrite(text, change, &mut parts)

@@ -24,6 +24,13 @@ pub(crate) fn roll(seed: u64, cell: IVec2) -> f64 {
 pub(crate) struct Weighted<T>(Vec<(T, f64)>);
 
 impl<T> Weighted<T> {
+    /// Each thing with its own weight.
+    pub(crate) fn into_weights(self) -> impl Iterator<Item = (T, f64)> {
+        self.0
+            .into_iter()
+            .scan(0.0, |last, (item, sum)| Some((item, sum - std::mem::replace(last, sum))))
+    }
+
     /// Where no weight is above 0, the first is picked.
     #[inline]
     pub(crate) fn pick(&self, seed: u64, cell: IVec2) -> Option<&T> {

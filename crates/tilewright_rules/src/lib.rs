@@ -33,6 +33,7 @@ pub use crowd::{Crowd, Member};
 pub use draft::MAX_AREA;
 pub use edits::Edits;
 pub use live::LiveLevel;
+pub use neighbours::arrangement::{Arrangement, arrangements};
 pub use paint::{EditError, Paint, Stroke};
 pub use paths::{CutOff, Forks, Line, Markers, Paths, Patrol, Place, Start, Step};
 pub use roles::{cells_with_role, role_counts, roles_at};

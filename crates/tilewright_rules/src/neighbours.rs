@@ -1,5 +1,6 @@
 //! Neighbour rules: picks pieces from the roles around each cell.
 
+pub(crate) mod arrangement;
 mod cases;
 
 use glam::IVec2;

@@ -2,7 +2,6 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    hash::{DefaultHasher, Hash, Hasher},
     path::PathBuf,
 };
 
@@ -11,7 +10,7 @@ use serde_json::{Value, json};
 use tilewright_draw::Decoder;
 use tilewright_level::{Key, Layer, Level, Tile};
 
-use super::sheet::Sheet;
+use super::{sheet::Sheet, skeleton};
 use crate::{
     Change, ExportError,
     baked::bake,
@@ -39,12 +38,6 @@ struct PieceLayer {
     uid: i64,
     /// By level.
     tiles: BTreeMap<Key, Vec<(IVec2, Tile)>>,
-}
-
-fn hash(value: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
 }
 
 fn is_piece_sheet(name: &str) -> bool {
@@ -99,16 +92,7 @@ impl PieceLayers {
             return Ok(Self::default());
         }
         let (tileset_defs, layer_defs) = (defs.each("tilesets"), defs.each("layers"));
-        let known = tileset_defs
-            .iter()
-            .chain(&layer_defs)
-            .filter_map(|definition| definition.value::<i64>("uid"));
-        let next = known
-            .map(|uid| uid.saturating_add(1))
-            .chain(project.value("nextUid"))
-            .max()
-            .unwrap_or(1);
-        let mut uids = Uids { next, free: BTreeMap::new() };
+        let mut uids = Uids { next: super::next_uid(project, defs), free: BTreeMap::new() };
         let old_sheets = uids.free(&tileset_defs, |tileset| {
             tileset.value::<String>("identifier").is_some_and(|name| is_piece_sheet(&name))
         });
@@ -132,17 +116,11 @@ impl PieceLayers {
             if tiles.peek().is_none() {
                 continue;
             }
-            let sheet = Sheet::new(tiles, tileset, &images)?;
-            // Named after its content, so that it is never in the way of a later one.
-            let file = format!("{}_{:08x}.png", Layer::PIECES_MARK, hash(&sheet.png) as u32);
+            let sheet = Sheet::new(tiles, definitions, &images)?;
+            let file = sheet.file_name(Layer::PIECES_MARK);
             let name = format!("{}_{}", Layer::PIECES_MARK, tileset.name);
             let uid = uids.of(&name);
-            items.push(Item::New(model.with(json!({
-                "identifier": name, "uid": uid, "relPath": file, "embedAtlas": null,
-                "__cWid": sheet.grid.x, "__cHei": sheet.grid.y, "pxWid": sheet.size().x, "pxHei": sheet.size().y,
-                "spacing": 0, "padding": 0, "tags": [], "tagsSourceEnumUid": null, "enumTags": [],
-                "customData": [], "savedSelections": [], "cachedPixelData": null,
-            }))));
+            items.push(Item::New(model.with(skeleton::tileset(&sheet, &name, uid, &file))));
             companions.push((relocation.to.with_file_name(&file), sheet.png.clone()));
             pieces.sheets.insert(index, (sheet, uid, file));
         }
@@ -243,17 +221,14 @@ impl PieceLayers {
     ) {
         let items = self.among(instances, "layerDefUid", |layer, source| {
             let (sheet, sheet_uid, file) = &self.sheets[&layer.tileset];
-            let [side, columns] = ["__gridSize", "__cWid"].map(|key| source.value::<i64>(key).unwrap_or(1));
-            let tiles = layer.tiles.get(&level.header.key).into_iter().flatten().map(|&(cell, tile)| {
-                let ((id, src), cell) = (sheet.place_of(tile), cell.as_i64vec2());
-                json!({"px": cell * side, "src": src, "f": 0, "t": id, "d": [cell.x + cell.y * columns], "a": 1})
-            });
+            let [side, columns] =
+                ["__gridSize", "__cWid"].map(|key| source.value::<i64>(key).unwrap_or(1));
+            let tiles =
+                layer.tiles.get(&level.header.key).into_iter().flatten().map(|&(cell, tile)| {
+                    skeleton::grid_tile(cell, sheet.place_of(tile), [side, columns])
+                });
             let offset = layer.offset_from(source, ["__pxTotalOffsetX", "__pxTotalOffsetY"]);
-            let [high, low] = [0, 1].map(|half| hash((level.header.key.id(), &layer.name, half)));
-            let iid = format!(
-                "{:08x}-{:04x}-4{:03x}-8{:03x}-{:012x}",
-                high >> 32, high >> 16 & 0xffff, high & 0xfff, low >> 52, low & 0xffff_ffff_ffff
-            );
+            let iid = skeleton::iid(level.header.key.id(), &layer.name);
             source.with(json!({
                 "__identifier": layer.name, "__type": "Tiles", "iid": iid, "layerDefUid": layer.uid,
                 "__tilesetDefUid": sheet_uid, "__tilesetRelPath": file, "overrideTilesetUid": null,

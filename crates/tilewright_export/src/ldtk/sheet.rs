@@ -1,33 +1,34 @@
 //! LDtk cannot turn a tile, so pieces get an image in which each is already as it should be.
 
-use std::io::Cursor;
-
 use glam::UVec2;
-use image::{ImageFormat, RgbaImage};
+use image::RgbaImage;
 use rustc_hash::FxHashMap;
 use tilewright_draw::Images;
-use tilewright_level::{Tile, Tileset};
+use tilewright_level::{Definitions, Tile};
 
-use crate::ExportError;
+use super::skeleton::hash;
+use crate::{ExportError, art};
 
 const COLUMNS: u32 = 16;
 
 pub(super) struct Sheet {
     ids: FxHashMap<Tile, u32>,
-    side: u32,
+    pub side: u32,
     pub grid: UVec2,
     pub png: Vec<u8>,
 }
 
 impl Sheet {
-    /// Of some tiles of one tileset, which can repeat.
+    /// Of some tiles of one size, which can repeat.
     pub(super) fn new(
         tiles: impl Iterator<Item = Tile>,
-        tileset: &Tileset,
+        definitions: &Definitions,
         images: &Images,
     ) -> Result<Self, ExportError> {
         let mut tiles = Vec::from_iter(rustc_hash::FxHashSet::from_iter(tiles));
-        tiles.sort_unstable_by_key(|tile| (tile.id(), tile.flip().bits()));
+        tiles.sort_unstable_by_key(|tile| (tile.tileset(), tile.id(), tile.flip().bits()));
+        let first = tiles.first().ok_or(ExportError::Unwritable("no rule gives a tile".into()))?;
+        let tileset = &definitions.tilesets[first.tileset()];
         let count = tiles.len() as u32;
         let (side, grid) =
             (tileset.tile_size.x, UVec2::new(count.min(COLUMNS), count.div_ceil(COLUMNS)));
@@ -41,7 +42,7 @@ impl Sheet {
             Self { ids: tiles.iter().copied().zip(0..).collect(), side, grid, png: Vec::new() };
         let mut pixels = RgbaImage::new(grid.x * side, grid.y * side);
         for tile in tiles {
-            let source = tileset
+            let source = definitions.tilesets[tile.tileset()]
                 .picture(tile.id())
                 .and_then(|picture| Some((picture.corner, images.get(picture.image)?)));
             let ((from, image), (_, to)) =
@@ -58,10 +59,13 @@ impl Sheet {
                     .for_each(|&color| pixels.put_pixel(moved.x, moved.y, color));
             }
         }
-        pixels
-            .write_to(&mut Cursor::new(&mut sheet.png), ImageFormat::Png)
-            .map_err(|error| unusable(&error.to_string()))?;
+        sheet.png = art::png(&pixels).map_err(|error| unusable(&error.to_string()))?;
         Ok(sheet)
+    }
+
+    /// After its content, so that it is never in the way of a later one.
+    pub(super) fn file_name(&self, start: &str) -> String {
+        format!("{start}_{:08x}.png", hash(&self.png) as u32)
     }
 
     pub(super) fn size(&self) -> UVec2 {

@@ -62,6 +62,7 @@ impl Element {
             let text = match value {
                 Value::String(text) => escaped(text),
                 Value::Bool(flag) if *name != "value" => u8::from(*flag).to_string(),
+                Value::Array(_) if *name == "wangid" => value.to_string().replace(['[', ']'], ""),
                 Value::Array(points) => {
                     let pairs = points.iter().map(|point| format!("{},{}", point["x"], point["y"]));
                     pairs.collect::<Vec<_>>().join(" ")
@@ -119,13 +120,15 @@ impl Element {
         for child in &self.children {
             let all = || child.children.iter().map(Self::to_json).collect();
             match child.tag {
-                "properties" | "animation" => object[child.tag] = all(),
+                "properties" | "animation" | "wangsets" => object[child.tag] = all(),
                 "ellipse" | "point" | "capsule" => object[child.tag] = true.into(),
                 "polygon" | "polyline" => object[child.tag] = child.get("points").clone(),
-                "object" | "tile" | "chunk" => match &mut object[format!("{}s", child.tag)] {
-                    Value::Array(list) => list.push(child.to_json()),
-                    absent => *absent = json!([child.to_json()]),
-                },
+                "object" | "tile" | "chunk" | "wangtile" | "wangcolor" => {
+                    match &mut object[format!("{}s", child.tag.replace("wangcolor", "color"))] {
+                        Value::Array(list) => list.push(child.to_json()),
+                        absent => *absent = json!([child.to_json()]),
+                    }
+                }
                 "data" => {
                     child.to_json().as_object().into_iter().flatten().for_each(|(key, value)| {
                         object[key] = value.clone();

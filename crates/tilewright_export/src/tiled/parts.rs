@@ -10,8 +10,8 @@ use tilewright_level::{
     Properties, Role, Shape, Text, Tile, TileInfo, Tileset, Value,
 };
 
-use super::element::Element;
-use crate::relocation::Relocation;
+use super::{element::Element, terrain};
+use crate::{art, relocation::Relocation};
 
 pub(super) struct Parts<'a> {
     definitions: &'a Definitions,
@@ -33,7 +33,7 @@ fn id_count(tileset: &Tileset) -> u32 {
     tileset.tile_count().max(tileset.tiles.keys().next_back().map_or(0, |last| last + 1))
 }
 
-fn hex(Color { red, green, blue, alpha }: Color) -> String {
+pub(super) fn hex(Color { red, green, blue, alpha }: Color) -> String {
     format!("#{alpha:02x}{red:02x}{green:02x}{blue:02x}")
 }
 
@@ -57,13 +57,17 @@ impl<'a> Parts<'a> {
         }
     }
 
-    fn gid(&mut self, tile: Tile) -> u32 {
-        let first = *self.first_gids[tile.tileset()].get_or_insert_with(|| {
-            let next =
-                self.next_gid.saturating_add(id_count(&self.definitions.tilesets[tile.tileset()]));
+    /// Makes the map list a tileset.
+    pub(super) fn first_gid(&mut self, tileset: usize) -> u32 {
+        *self.first_gids[tileset].get_or_insert_with(|| {
+            let count = id_count(&self.definitions.tilesets[tileset]).max(1);
+            let next = self.next_gid.saturating_add(count);
             std::mem::replace(&mut self.next_gid, next)
-        });
-        first.saturating_add(tile.id()) | tile.flip().bits() << 28
+        })
+    }
+
+    fn gid(&mut self, tile: Tile) -> u32 {
+        self.first_gid(tile.tileset()).saturating_add(tile.id()) | tile.flip().bits() << 28
     }
 
     pub(super) fn gids(&mut self, tiles: &Grid<Option<Tile>>) -> Grid<u32> {
@@ -107,6 +111,7 @@ impl<'a> Parts<'a> {
             .holding(self.properties(&properties))
             .holding(sheet.and_then(|sheet| sheet.image).map(|image| self.image(image)))
             .holding(tileset.tiles.iter().map(|(&id, tile)| self.tile(id, tile)))
+            .holding(terrain::elements(&tileset.terrain_sets))
     }
 
     fn tile(&mut self, id: u32, tile: &TileInfo) -> Element {
@@ -144,9 +149,7 @@ impl<'a> Parts<'a> {
         let image = &self.definitions.images[id.0];
         let mut path = image.path.to_path_buf();
         // An image that is part of another file becomes a file beside the map.
-        if let Some(bytes) =
-            image.bytes.as_ref().filter(|_| path.parent() == Some(&image.source.file))
-        {
+        if let Some(bytes) = art::embedded(image) {
             path = self
                 .relocation
                 .to

@@ -11,7 +11,8 @@ use tilewright_level::{
 use super::{
     cell_data::{Encoding, Gids},
     element::Element,
-    parts::{Parts, number},
+    parts::Parts,
+    style::{shifted, styled},
 };
 use crate::{Change, baked::bake};
 
@@ -156,11 +157,16 @@ impl Planner<'_, '_> {
             let group = group
                 .with("name", layer.name.as_str())
                 .holding(self.parts.properties(&layer.properties));
-            return Ok(vec![group.holding(self.new_objects(layer))]);
+            return Ok(vec![
+                shifted(styled(group, layer), layer.geometry.offset)
+                    .holding(self.new_objects(layer)),
+            ]);
         };
         let (tiles, pieces) = merge_pieces(cells, &self.level.definitions);
         let own = self.tile_layer(&layer.name, &tiles, &layer.properties)?;
-        Ok([vec![own], self.piece_layers(layer, &pieces)?].concat())
+        let own = shifted(own, layer.geometry.offset).unless("", "class", &layer.class);
+        let all = std::iter::once(own).chain(self.piece_layers(layer, &pieces)?);
+        Ok(all.map(|element| styled(element, layer)).collect())
     }
 
     fn gids(&mut self, tiles: &Grid<Option<Tile>>, area: CellRect) -> Gids {
@@ -182,8 +188,7 @@ impl Planner<'_, '_> {
         let mark = Properties::from([(Layer::PIECES_MARK.to_owned(), Value::Bool(true))]);
         let layers = bake(source, pieces).into_iter().map(|baked| {
             let layer = self.tile_layer(&baked.name, &baked.tiles, &mark)?.with("locked", true);
-            let [x, y] = (offset + baked.shift).to_array().map(number);
-            Ok(layer.unless(0.into(), "offsetx", x).unless(0.into(), "offsety", y))
+            Ok(shifted(layer, offset + baked.shift))
         });
         layers.collect()
     }
