@@ -177,3 +177,14 @@ fn edits_outlast_new_art_in_the_legend() {
     live.reload(&first_level(&read(&map("barrel", "old oak"))));
     assert_eq!([0, 1].map(|x| shown(&live, "a", x, 0)), [["art:3"], ["sheet:7"]]);
 }
+
+#[test]
+fn a_background_is_a_colour() {
+    let read = |color: &str| {
+        let text = format!("\nbackground = '{color}'\n[layer ground]\n#\n");
+        check(Memory::default().with("a.txt", text), "a.txt")
+    };
+    let background = first_level(&read("#8fd0f0")).header.background;
+    assert_eq!(background.map(|color| color.to_array()), Some([0x8f, 0xd0, 0xf0, 255]));
+    assert_eq!(summary(&read("blue")), ["syntax a.txt:2"]);
+}

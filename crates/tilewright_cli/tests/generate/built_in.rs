@@ -129,5 +129,5 @@ fn wrong_usage_says_why_and_writes_nothing() {
         let (code, errors) = run(words, None, &folder.path().join(name));
         assert!(code == 2 && errors.contains(expected), "{words}: {errors}");
     }
-    assert_eq!(names_in(&folder), [Path::new(""); 0]);
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
 }

@@ -175,5 +175,5 @@ fn a_model_that_does_not_fit_says_why_and_nothing_is_written() {
         let (code, errors) = run(&format!("{DUNGEON}{words}"), Some(like), out);
         assert!(code == expected.0 && errors.contains(expected.1), "{code} {errors}");
     }
-    assert_eq!(names_in(&folder), [Path::new(""); 0]);
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
 }

@@ -4,12 +4,7 @@
 mod built_in;
 mod like;
 
-use std::{
-    collections::BTreeSet,
-    fs,
-    path::{Path, PathBuf},
-    process::Command,
-};
+use std::{collections::BTreeSet, fs, path::Path, process::Command};
 
 use image::RgbaImage;
 use tempfile::TempDir;
@@ -107,9 +102,4 @@ fn assert_rules_follow_edits(level: &Level, layer: &str) {
     let before = look(&live);
     live.set(layer, cell, &Paint::terrain("wall")).unwrap();
     assert_ne!(look(&live), before);
-}
-
-fn names_in(folder: &TempDir) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().file_name().into());
-    Vec::from_iter(BTreeSet::from_iter(entries))
 }
