@@ -65,6 +65,7 @@ pub fn summary(read: &Import) -> Vec<String> {
 #[doc = include_str!("../../docs/collision.md")]
 #[doc = include_str!("../../docs/edits.md")]
 #[doc = include_str!("../../docs/enemies.md")]
+#[doc = include_str!("../../docs/generators.md")]
 #[doc = include_str!("../../docs/objects.md")]
 #[doc = include_str!("../../docs/plugin.md")]
 #[doc = include_str!("../../docs/worlds.md")]

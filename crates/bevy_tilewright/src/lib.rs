@@ -49,6 +49,7 @@ use bevy::{
 };
 pub use tilewright_check as check;
 pub use tilewright_draw as draw;
+pub use tilewright_generate as generate;
 pub use tilewright_import as import;
 pub use tilewright_level as level;
 pub use tilewright_rules as rules;

@@ -6,15 +6,11 @@
 use avian2d::prelude::*;
 use bevy::prelude::*;
 use bevy_tilewright::prelude::*;
-use tilewright_examples::{bevy_plugins, caption, village, zoomed};
+use tilewright_examples::{arrows, bevy_plugins, caption, physics_plugins, village, zoomed};
 
 fn main() {
     App::new()
-        .add_plugins((
-            bevy_plugins(),
-            PhysicsPlugins::default().with_length_unit(16.0),
-            TilewrightPlugin,
-        ))
+        .add_plugins((bevy_plugins(), physics_plugins(), TilewrightPlugin))
         .insert_resource(Gravity::ZERO)
         .register_object::<Player>("Player")
         .register_object::<Coin>("Coin")
@@ -27,7 +23,8 @@ fn main() {
 
 #[derive(Component, Reflect, Default)]
 #[require(Persistent, CameraTarget, StreamingAnchor, RigidBody::Dynamic)]
-#[require(Collider::circle(5.0), LockedAxes::ROTATION_LOCKED, Friction::ZERO)]
+#[require(LockedAxes::ROTATION_LOCKED, Friction = Friction::ZERO.with_combine_rule(CoefficientCombine::Min))]
+#[require(Collider::capsule_endpoints(4.0, Vec2::new(-1.0, 5.0), Vec2::new(1.0, 5.0)))]
 struct Player {
     speed: f32,
     gold: u32,
@@ -54,11 +51,8 @@ fn walk(
     player: Single<(&Player, &mut LinearVelocity)>,
     mut text: Single<&mut Text>,
 ) {
-    use KeyCode::*;
     let (player, mut velocity) = player.into_inner();
-    let axis = |less, more| f32::from(keys.pressed(more)) - f32::from(keys.pressed(less));
-    let way = Vec2::new(axis(ArrowLeft, ArrowRight), axis(ArrowDown, ArrowUp));
-    velocity.0 = way.normalize_or_zero() * player.speed;
+    velocity.0 = arrows(&keys).normalize_or_zero() * player.speed;
     text.0 = format!("Arrows: walk   Space: break what you push against   Gold: {}", player.gold);
 }
 

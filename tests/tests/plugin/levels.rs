@@ -102,3 +102,26 @@ fn a_world_shows_its_maps_and_follows_their_files() {
     game.save_and_wait("level.tmx", sketch_tmx(&["b"]));
     assert_eq!(game.drawn_at(0, 0), [10]);
 }
+
+#[test]
+fn a_generated_level_is_drawn_and_walked_and_the_next_takes_its_place() {
+    let mut game = Game::of(&sketch_tmx(&["a"]));
+    for seed in [1, 2] {
+        let maze = bevy_tilewright::generate::Maze { seed, ..default() }.generate().unwrap();
+        let handle = game.app.world_mut().resource_mut::<Assets<LevelAsset>>().add(maze);
+        game.app.world_mut().entity_mut(game.root).insert(LevelRoot(handle));
+        game.play(20, crate::game::TICK);
+        assert_eq!(
+            (game.level().bounds().size(), game.faults()),
+            (Vec2::splat(7.0 * 16.0), vec![])
+        );
+        assert!(
+            game.level().cell("ground", IVec2::ZERO).unwrap().has("wall")
+                && !game.drawn_at(6, 6).is_empty()
+        );
+        assert_eq!(
+            (game.all::<Enemy>().len(), game.app.world().resource::<Assets<LevelAsset>>().len()),
+            (1, 1)
+        );
+    }
+}
