@@ -13,7 +13,7 @@ use tilewright_rules::{
 
 use crate::{
     SpawnedLevel, TilewrightSystems,
-    contents::{Contents, Part, settle, with_contents},
+    contents::{Contents, Part, Record, settle, with_contents},
     local_to_pixel, pixel_to_local,
     space::to_local,
 };
@@ -48,7 +48,7 @@ pub struct LevelCollider {
     pub shapes: Vec<CollisionShape>,
     /// It is entered, and does not block.
     pub is_sensor: bool,
-    /// Its [`LevelRoot`](crate::LevelRoot).
+    /// Its [`LevelRoot`](crate::LevelRoot), which a [`Persistent`](crate::Persistent) object can outlive.
     pub level: Entity,
     /// Absent on an object.
     cells: Option<BodyKey>,
@@ -162,7 +162,10 @@ pub(crate) fn update(
     {
         let body = is_on.then(|| object_body(level, layer, object)).flatten();
         let record = contents.parts.get_mut(&Part::Object(object.key.clone()));
-        if let Some(record) = record.filter(|record| record.body != body) {
+        // One that has outlived its level still names that level's last entity.
+        let is_stale =
+            |record: &&mut Record| record.body != body || (patch.is_none() && body.is_some());
+        if let Some(record) = record.filter(is_stale) {
             of_objects.push((
                 record.entity,
                 body.as_ref().map(|body| LevelCollider::new(body, root, None)),

@@ -3,7 +3,9 @@
 pub(crate) mod describing;
 mod making;
 
-use bevy::{asset::io::AssetSourceId, prelude::*, reflect::ReflectMut};
+use bevy::{
+    asset::io::AssetSourceId, ecs::component::ComponentId, prelude::*, reflect::ReflectMut,
+};
 use tilewright_level::{Datum, FieldType};
 use tilewright_rules::{ComponentReader, Reading};
 
@@ -19,6 +21,8 @@ pub(crate) struct Filled {
     /// Its place among the registered ones.
     index: usize,
     leaves: Vec<Leaf>,
+    /// It, and those that it requires and that the entity lacked.
+    brought: Vec<ComponentId>,
 }
 
 /// A value that is set as a whole.
@@ -86,7 +90,7 @@ pub(crate) fn fill(
             leaves
                 .iter_mut()
                 .for_each(|leaf| resolve(world, contents, &id, &leaf.datum, &mut leaf.targets));
-            now.push(Filled { index, leaves });
+            now.push(Filled { index, leaves, brought: Vec::new() });
         }
         let record = match &holder {
             Holder::Level => None,
@@ -100,24 +104,36 @@ pub(crate) fn fill(
             (None, Holder::Level) => (root, &mut contents.own),
             (None, _) => continue,
         };
-        let was = std::mem::replace(filled, now);
-        for new in filled.iter() {
-            let old = was.iter().find(|old| old.index == new.index);
+        let (mut kept, dropped): (Vec<_>, Vec<_>) = std::mem::replace(filled, now)
+            .into_iter()
+            .partition(|old| filled.iter().any(|new| new.index == old.index));
+        remove_all(world, entity, &dropped);
+        for new in filled {
+            let old = kept.iter_mut().find(|old| old.index == new.index);
             write(world, entity, &components.handlings[new.index], old, new, &maker);
         }
-        let dropped = Vec::from_iter(
-            was.into_iter().filter(|old| filled.iter().all(|new| new.index != old.index)),
-        );
-        remove_all(world, entity, &dropped);
     }
     Some(())
 }
 
+/// Takes away what these brought, except what another component requires.
 pub(crate) fn remove_all(world: &mut World, entity: Entity, filled: &[Filled]) {
-    for Filled { index, .. } in filled {
-        let remove = world.resource::<Components>().handlings[*index].remove;
-        _ = world.get_entity_mut(entity).map(|mut entity| remove(&mut entity));
-    }
+    let mut gone = Vec::from_iter(filled.iter().flat_map(|filled| filled.brought.iter().copied()));
+    let Some(mut entity) = world.get_entity_mut(entity).ok().filter(|_| !gone.is_empty()) else {
+        return;
+    };
+    let staying = entity.archetype().components().iter().filter(|id| !gone.contains(id));
+    let needed = Vec::from_iter(staying.flat_map(|&id| required_by(entity.world(), id)));
+    gone.retain(|id| !needed.contains(id));
+    entity.remove_by_ids(&gone);
+}
+
+fn required_by(world: &World, id: ComponentId) -> impl Iterator<Item = ComponentId> {
+    world
+        .components()
+        .get_info(id)
+        .into_iter()
+        .flat_map(|info| info.required_components().iter_ids())
 }
 
 /// A level has come or changed, so references from the other levels of its project may have too.
@@ -184,26 +200,38 @@ fn write(
     world: &mut World,
     entity: Entity,
     handling: &Handling,
-    old: Option<&Filled>,
-    new: &Filled,
+    old: Option<&mut Filled>,
+    new: &mut Filled,
     maker: &Maker,
 ) -> Option<()> {
-    let set = |component: &mut dyn Reflect, leaf: &Leaf| {
-        let field = field_at(component.as_partial_reflect_mut(), &leaf.path)?;
-        let value = maker.make(
+    let make = |field: &dyn PartialReflect, leaf: &Leaf| {
+        maker.make(
             field.get_represented_type_info()?,
             &leaf.datum,
             &mut leaf.targets.iter().copied(),
-        )?;
+        )
+    };
+    let set = |component: &mut dyn Reflect, leaf: &Leaf, was: Option<&Leaf>| {
+        let field = field_at(component.as_partial_reflect_mut(), &leaf.path)?;
+        // An object that comes or goes is no reason to undo what the game did to a reference.
+        let last = was.filter(|was| was.datum == leaf.datum).and_then(|was| make(field, was));
+        if last.is_some_and(|last| field.reflect_partial_eq(&*last) == Some(false)) {
+            return None;
+        }
+        let value = make(field, leaf)?;
         making::replace(field, &*value)
     };
     let mut entity = world.get_entity_mut(entity).ok()?;
     let Some(old) = old else {
         let mut component = (handling.new)();
-        new.leaves.iter().for_each(|leaf| _ = set(&mut *component, leaf));
+        new.leaves.iter().for_each(|leaf| _ = set(&mut *component, leaf, None));
+        let lacking =
+            required_by(entity.world(), handling.id).filter(|&id| !entity.contains_id(id));
+        new.brought = lacking.chain([handling.id]).collect();
         (handling.insert)(&mut entity, component);
         return Some(());
     };
+    new.brought = std::mem::take(&mut old.brought);
     if old.leaves != new.leaves {
         let (component, mut blank) = ((handling.get)(&mut entity)?, (handling.new)());
         for gone in
@@ -212,10 +240,9 @@ fn write(
             let default = field_at(blank.as_partial_reflect_mut(), &gone.path)?;
             making::replace(field_at(component.as_partial_reflect_mut(), &gone.path)?, default);
         }
-        new.leaves
-            .iter()
-            .filter(|leaf| !old.leaves.contains(leaf))
-            .for_each(|leaf| _ = set(component, leaf));
+        for leaf in new.leaves.iter().filter(|leaf| !old.leaves.contains(leaf)) {
+            set(component, leaf, old.leaves.iter().find(|old| old.path == leaf.path));
+        }
     }
     Some(())
 }

@@ -84,10 +84,11 @@ pub(crate) fn catch_up(
     let looks = is_all
         || patch
             .is_some_and(|patch| patch.properties || patch.layers.iter().any(|layer| layer.look));
+    let shift = patch.map_or(Vec2::ZERO, |patch| patch.shift.as_vec2());
     let changes = with_contents(world, root, |world, contents| {
         let place = settle(world, root)?;
         let changes =
-            if looks { objects::update(world, root, place, contents)? } else { default() };
+            if looks { objects::update(world, root, place, contents, shift)? } else { default() };
         let cells = cells::update(world, root, place, contents, patch.filter(|_| !is_all))?;
         components::fill(world, root, contents, looks, &cells)?;
         colliders::update(world, root, place, contents, patch, looks)?;

@@ -3,7 +3,7 @@
 use std::sync::{Arc, PoisonError, RwLock, RwLockWriteGuard};
 
 use bevy::{
-    ecs::component::Mutable,
+    ecs::component::{ComponentId, Mutable},
     prelude::*,
     reflect::{GetTypeRegistration, Typed},
 };
@@ -120,6 +120,7 @@ fn register<'a, T: LevelComponent>(app: &'a mut App, on: Holder, class: &str) ->
     let described =
         describe(T::type_info(), Some(&T::default()), &world.resource::<AppTypeRegistry>().read());
     let value = described.unwrap_or(FieldType::Struct { name: name.clone(), fields: Vec::new() });
+    let id = world.register_component::<T>();
     let mut components = world.get_resource_or_init::<Components>();
     Arc::make_mut(&mut components.types).components.push(ComponentType {
         on,
@@ -131,7 +132,7 @@ fn register<'a, T: LevelComponent>(app: &'a mut App, on: Holder, class: &str) ->
         new: || Box::new(T::default()),
         insert: |entity, value| _ = value.take::<T>().map(|component| entity.insert(component)),
         get: |entity| Some(entity.get_mut::<T>()?.into_inner()),
-        remove: |entity| _ = entity.remove::<T>(),
+        id,
     });
     let types = components.types.clone();
     world.get_resource_or_init::<Registered>().edit().game_types = types;
@@ -150,7 +151,7 @@ pub(crate) struct Handling {
     pub new: fn() -> Box<dyn Reflect>,
     pub insert: fn(&mut EntityWorldMut, Box<dyn Reflect>),
     pub get: for<'a> fn(&'a mut EntityWorldMut) -> Option<&'a mut dyn Reflect>,
-    pub remove: fn(&mut EntityWorldMut),
+    pub id: ComponentId,
 }
 
 /// What the game adds to every level's definitions. It is shared with the loader.

@@ -19,13 +19,22 @@ const DEPTH_STEP: f32 = 100.0;
 const LINGER: f32 = 64.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(despawn_levels).add_systems(
-        PreUpdate,
-        (follow_projects, stream_levels)
-            .chain()
-            .before(follow_assets)
-            .in_set(TilewrightSystems::Load),
-    );
+    app.add_observer(despawn_levels)
+        .add_systems(
+            PreUpdate,
+            (follow_projects, stream_levels)
+                .chain()
+                .before(follow_assets)
+                .in_set(TilewrightSystems::Load),
+        )
+        // Again once the cameras have moved, so that a jump to a level that is in memory has no blank frame.
+        .add_systems(
+            PostUpdate,
+            (stream_levels, follow_assets.run_if(any_match_filter::<Added<InWorld>>))
+                .chain()
+                .after(TilewrightSystems::Camera)
+                .before(TilewrightSystems::Draw),
+        );
 }
 
 /// Shows the levels of a Tiled world or an LDtk project, each at its place. Each is a child with a

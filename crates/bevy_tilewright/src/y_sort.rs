@@ -37,20 +37,29 @@ fn note_new_layout(change: On<LevelChanged>, mut moved: ResMut<LevelsMoved>) {
     moved.0 |= change.patch.as_ref().is_none_or(Patch::touches_everything);
 }
 
+type Moved = Or<(Changed<Transform>, Changed<ChildOf>)>;
+
 fn sort_by_y(
     mut transforms: ParamSet<(
-        (Query<(Entity, Ref<YSort>, Ref<Transform>, Option<&ChildOf>)>, TransformHelper),
+        (
+            Query<(Entity, Ref<YSort>, &Transform, Option<&ChildOf>)>,
+            Query<(), Moved>,
+            TransformHelper,
+        ),
         Query<&mut Transform>,
     )>,
     levels: Query<(Entity, &SpawnedLevel)>,
     parents: Query<&ChildOf>,
     mut moved: ResMut<LevelsMoved>,
 ) {
-    let (all, (sorted, helper)) = (std::mem::take(&mut moved.0), transforms.p0());
+    let (all, (sorted, changed, helper)) = (std::mem::take(&mut moved.0), transforms.p0());
     let place_of = |entity| helper.compute_global_transform(entity).ok();
-    let stale = sorted
-        .iter()
-        .filter(|(_, own, transform, _)| all || own.is_changed() || transform.is_changed());
+    let stale = sorted.iter().filter(|(entity, own, ..)| {
+        // An object of a layer moves with its level, and so keeps its depth in it.
+        let carriers = parents.iter_ancestors(*entity).take_while(|_| own.layer.is_none());
+        all || own.is_changed()
+            || std::iter::once(*entity).chain(carriers).any(|own| changed.contains(own))
+    });
     let depths = Vec::from_iter(stale.filter_map(|(entity, own, transform, parent)| {
         let outer = parent.and_then(|parent| place_of(parent.parent())).unwrap_or_default();
         let point = outer.transform_point(transform.translation).truncate();

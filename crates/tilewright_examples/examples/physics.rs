@@ -86,7 +86,7 @@ fn break_pots(
         let (other, sign) =
             if pair.collider1 == *player { (pair.collider2, -1.0) } else { (pair.collider1, 1.0) };
         let Ok(collider) = colliders.get(other) else { continue };
-        let (mut level, place) = levels.get_mut(collider.level)?;
+        let Ok((mut level, place)) = levels.get_mut(collider.level) else { continue };
         let hit = pair.manifolds.iter().find_map(|contact| {
             level.cell_at_contact(
                 collider,

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use crate::{CellRect, Content, Layer, Level};
+use crate::{CellRect, Content, IVec2, Layer, Level};
 
 /// What differs between two versions of a level: the work left for autotiling, paths and drawing.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -12,6 +12,8 @@ pub struct Patch {
     pub layout: bool,
     /// The level's own name, class or properties changed.
     pub properties: bool,
+    /// How many pixels all that is in the level moved, when a save resized it on its left or at its top.
+    pub shift: IVec2,
     /// The new version's layers that changed, among those that both versions have.
     pub layers: Vec<LayerPatch>,
 }
@@ -54,6 +56,7 @@ impl Patch {
                 && old.definitions != new.definitions,
             layout,
             properties: was != is,
+            shift: IVec2::ZERO,
             layers: layers
                 .filter_map(|(index, layer)| {
                     LayerPatch::between(index, old_layers.get(&layer.key)?, layer)
@@ -77,6 +80,7 @@ impl Patch {
         self.definitions |= later.definitions;
         self.layout |= later.layout;
         self.properties |= later.properties;
+        self.shift = self.shift.saturating_add(later.shift);
         for changed in later.layers {
             let layer = self.layer_mut(changed.index);
             layer.cells.extend(changed.cells);

@@ -201,17 +201,30 @@ impl<'a> ComponentReader<'a> {
             let own = Role::new(name);
             let is_class = matches!(value, Value::Class { .. });
             let named = if let Value::Class { name, .. } = value { name } else { name };
-            // A class value stands for a struct, and a plain one for a component of one value.
+            // A class value stands for a struct, a tick for a marker, and others for a component of one value.
+            let is_marker = |wanted: &FieldType| {
+                !is_class && matches!(wanted, FieldType::Struct { fields, .. } if fields.is_empty())
+            };
             let fits = |&index: &usize| {
-                matches!(self.types.components[index].value, FieldType::Struct { .. }) == is_class
+                let wanted = &self.types.components[index].value;
+                (matches!(wanted, FieldType::Struct { .. }) == is_class
+                    || (is_marker(wanted) && value.flag() == Some(true)))
                     && holder != Holder::Cell
                     && reading.components.iter().all(|(other, _)| *other != index)
             };
             let attached = Vec::from_iter(self.registered(holder, named).filter(fits));
             for &index in &attached {
                 let known = &self.types.components[index];
-                let datum =
-                    setting.property(&known.value, name, value, &known.name, &mut reading.problems);
+                let datum = match is_marker(&known.value) {
+                    true => Some(Datum::Struct(Vec::new())),
+                    false => setting.property(
+                        &known.value,
+                        name,
+                        value,
+                        &known.name,
+                        &mut reading.problems,
+                    ),
+                };
                 reading.components.extend(datum.map(|datum| (index, datum)));
             }
             // Beside the field itself, a name that the editor's class has too is no slip.

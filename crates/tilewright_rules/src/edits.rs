@@ -7,6 +7,7 @@ use tilewright_level::{CellSet, Cells, Definitions, Flip, Grid, Level, Tile, Til
 use crate::{
     automap::Placements,
     draft::{Draft, Fill},
+    resize::in_cells,
 };
 
 /// What a game changed in a level, for a save file. It works with any `serde` format.
@@ -127,6 +128,25 @@ impl Edits {
             cells: blocked.within(blocked.extent()).into_iter().map(|(cell, _)| cell).collect(),
         });
         Self { tilesets, layers, placements, blocked: blocked.collect() }
+    }
+
+    /// For a version of the level whose content lies some pixels farther.
+    pub(crate) fn shifted(mut self, level: &Level, pixels: IVec2) -> Self {
+        let by = |key: &str| {
+            let layer = level.layers.iter().find(|layer| layer.key.to_string() == key);
+            layer.map_or(IVec2::ZERO, |layer| in_cells(pixels, layer))
+        };
+        for saved in &mut self.layers {
+            let by = by(&saved.key);
+            for SavedCell(x, y, ..) in &mut saved.cells {
+                (*x, *y) = IVec2::new(*x, *y).saturating_add(by).into();
+            }
+        }
+        for saved in &mut self.blocked {
+            let by = by(&saved.key);
+            saved.cells.iter_mut().for_each(|cell| *cell = cell.saturating_add(by));
+        }
+        self
     }
 
     /// The blocked cells, by a level's layers.

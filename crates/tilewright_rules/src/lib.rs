@@ -17,6 +17,7 @@ mod live;
 mod neighbours;
 mod paint;
 mod paths;
+mod resize;
 mod roles;
 mod terrain;
 mod walker;

@@ -12,6 +12,7 @@ use crate::{
     draft::{Draft, within_limit},
     neighbours::Neighbours,
     paths::{RampLinks, markers::MarkerGrids},
+    resize::shift_between,
     terrain::Brushes,
 };
 
@@ -223,9 +224,11 @@ impl LiveLevel {
     }
 
     /// Changes to another version of the file. Edits stay, except in cells that differ between the
-    /// two versions.
+    /// two versions. They move with the cells when the level is resized.
     pub fn reload(&mut self, base: &Level) -> Patch {
-        self.rebuild(base.clone(), &self.edits())
+        let shift = shift_between(&self.base, base);
+        let edits = self.edits().shifted(base, shift);
+        Patch { shift, ..self.rebuild(base.clone(), &edits) }
     }
 
     fn set_blocked(

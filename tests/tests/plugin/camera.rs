@@ -148,8 +148,9 @@ fn a_player_sorts_between_two_pots_and_an_object_of_the_next_layer() {
     ));
     let (object, player) =
         (game.object("1"), game.app.world_mut().spawn(YSort::with_foot(10.0)).id());
+    let body = game.app.world_mut().spawn(Transform::default()).add_child(player).id();
     let mut order = |y: f32| {
-        game.app.world_mut().get_mut::<Transform>(player).unwrap().translation.y = -y;
+        game.app.world_mut().get_mut::<Transform>(body).unwrap().translation.y = -y;
         game.app.update();
         let mut tiles = game.app.world_mut().query::<(&TileTextureIndex, &TilemapId)>();
         let z = |entity| game.get::<GlobalTransform>(entity).translation().z;

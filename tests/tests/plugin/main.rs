@@ -6,6 +6,7 @@ mod editing;
 mod endurance;
 mod enemies;
 mod game;
+mod game_state;
 mod hot_reload;
 mod levels;
 mod physics;

@@ -5,7 +5,7 @@ use std::{fs, time::Duration};
 use bevy::{prelude::*, time::TimeUpdateStrategy};
 use bevy_tilewright::prelude::*;
 use serde_json::json;
-use tilewright_tests::{read_json, sketch_tmx, village_copy};
+use tilewright_tests::{ldtk_with_rules, read_json, sketch_tmx, village_copy};
 
 use crate::{components::Lever, game::Game};
 
@@ -251,4 +251,26 @@ fn a_new_map_that_fits_a_worlds_pattern_appears() {
     go(&mut game, 8.0, 0.0, &["m0_0"]);
     game.save("m1_0.tmx", sketch_tmx(&["b"]));
     go(&mut game, 8.0, 0.0, &["m0_0", "m1_0"]);
+}
+
+#[test]
+fn a_camera_that_jumps_late_in_the_frame_finds_an_inline_level_drawn() {
+    let mut project = ldtk_with_rules("1", Vec::new());
+    let mut far = project["levels"][0].clone();
+    (far["identifier"], far["iid"], far["uid"], far["worldX"]) =
+        (json!("far"), json!("far"), json!(77), json!(5000));
+    far["layerInstances"][0]["gridTiles"] = json!([{"px": [0, 0], "t": 9, "f": 0}]);
+    project["levels"].as_array_mut().unwrap().push(far);
+    let folder = Game::folder_with("");
+    fs::write(folder.path().join("game.ldtk"), project.to_string()).unwrap();
+    let mut game = streamed(Game::unwatched(folder, "game.ldtk", |_| {}));
+    game.wait_until("the first is shown", |game| shown(game).len() == 1);
+    assert!(game.drawn_at(0, 0).is_empty());
+    game.app
+        .world_mut()
+        .entity_mut(game.camera)
+        .insert(LevelCamera { bounds: CameraBounds::Free, ..default() });
+    game.app.world_mut().spawn((CameraTarget, Transform::from_xyz(5000.0, 0.0, 0.0)));
+    game.app.update();
+    assert_eq!(game.drawn_at(0, 0), [9]);
 }

@@ -14,27 +14,57 @@ pub(super) fn is_in_use(world: &World) -> bool {
     world.contains_resource::<Gravity>()
 }
 
+/// Which of these an entity has from its level. Any others are the game's, and stay.
+#[derive(Component, Clone, Copy, Default)]
+struct Given {
+    collider: bool,
+    sensor: bool,
+}
+
 fn add_collider(
     inserted: On<Insert, LevelCollider>,
     mut commands: Commands,
-    colliders: Query<&LevelCollider>,
+    colliders: Query<(&LevelCollider, Option<&Given>, Has<Collider>, Has<Sensor>)>,
     physics: Option<Res<Gravity>>,
 ) {
-    let Some(own) = colliders.get(inserted.entity).ok().filter(|_| physics.is_some()) else {
+    let Some((own, given, has_collider, has_sensor)) =
+        colliders.get(inserted.entity).ok().filter(|_| physics.is_some())
+    else {
         return;
     };
     let Some(collider) = collider_of(&own.shapes) else { return };
-    let mut entity = commands.entity(inserted.entity);
-    match own.is_sensor {
-        true => entity.try_insert((Sensor, CollisionEventsEnabled)),
-        false => entity.try_remove::<Sensor>(),
+    let (was, mut entity) = (given.copied().unwrap_or_default(), commands.entity(inserted.entity));
+    let now = Given {
+        collider: was.collider || !has_collider,
+        sensor: own.is_sensor && (was.sensor || !has_sensor),
     };
-    // A component of the game's can have made it dynamic.
-    entity.try_insert_if_new(RigidBody::Static).try_insert(collider);
+    if own.is_sensor {
+        entity.try_insert((Sensor, CollisionEventsEnabled));
+    } else if was.sensor {
+        entity.try_remove::<Sensor>();
+    }
+    entity
+        .try_insert_if_new(RigidBody::Static)
+        .try_insert(now)
+        .try_insert_if(collider, || now.collider);
 }
 
-fn remove_collider(removed: On<Remove, LevelCollider>, mut commands: Commands) {
-    commands.entity(removed.entity).try_remove::<(Collider, Sensor)>();
+fn remove_collider(
+    removed: On<Remove, LevelCollider>,
+    mut commands: Commands,
+    given: Query<&Given>,
+) {
+    let (Ok(given), mut entity) = (given.get(removed.entity), commands.entity(removed.entity))
+    else {
+        return;
+    };
+    if given.collider {
+        entity.try_remove::<Collider>();
+    }
+    if given.sensor {
+        entity.try_remove::<Sensor>();
+    }
+    entity.try_remove::<Given>();
 }
 
 /// Avian lets a body sleep on in the air when the static one under it goes or moves.

@@ -11,7 +11,9 @@ use super::{
     persistent::Survivors,
     sprites::{self, Art, Look},
 };
-use crate::{SpawnedLevel, YSort, pixel_to_local, space::art_z, textures::Textures};
+use crate::{
+    SpawnedLevel, YSort, pixel_to_local, space::art_z, textures::Textures, world::InWorld,
+};
 
 /// A Tiled object or an LDtk entity, with its transform at the editor's pivot.
 ///
@@ -117,6 +119,7 @@ pub(super) fn update(
     root: Entity,
     place: GlobalTransform,
     contents: &mut Contents,
+    shift: Vec2,
 ) -> Option<ObjectChanges> {
     let all = world.run_system_cached_with(read_level, root).ok()?;
     let spawned = world.get::<SpawnedLevel>(root)?;
@@ -142,7 +145,11 @@ pub(super) fn update(
         if was.as_ref() != Some(&now)
             && let Ok(mut entity) = world.get_entity_mut(record.entity)
         {
-            apply(&mut entity, (root, parent, place), was.as_ref(), &now);
+            if let Some(was) = &was {
+                reparent(&mut entity, parent, was, &now);
+            }
+            put(&mut entity, (root, place), shift, was.as_ref(), &now);
+            apply(&mut entity, was.as_ref(), &now);
             if let Some(object) = now
                 .object
                 .as_ref()
@@ -161,6 +168,7 @@ pub(super) fn update(
         contents.parts.insert(part, record);
     }
     // Before any is despawned, since a layer takes its objects with it.
+
     for (part, record) in &before {
         if let (Part::Object(key), Ok(_)) = (part, world.get_entity(record.entity)) {
             changes.removed.push(key.clone());
@@ -175,37 +183,55 @@ pub(super) fn update(
     Some(changes)
 }
 
-fn apply(
-    entity: &mut EntityWorldMut,
-    (root, parent, place): (Entity, Entity, GlobalTransform),
-    was: Option<&Authored>,
-    now: &Authored,
-) {
-    let is_loose = entity.contains::<Persistent>();
-    if was.is_some_and(|was| was.parent != now.parent)
-        && !is_loose
+fn reparent(entity: &mut EntityWorldMut, parent: Entity, was: &Authored, now: &Authored) {
+    if was.parent != now.parent
+        && !entity.contains::<Persistent>()
         && entity.world().get_entity(parent).is_ok()
     {
         entity.insert(ChildOf(parent));
     }
-    let spot = |authored: &Authored| (authored.position, authored.degrees);
-    let moved = was.map(spot) != Some(spot(now));
-    let to_parent =
-        entity.world().get::<Transform>(root).copied().filter(|_| is_loose).unwrap_or_default();
-    if (moved || was.map(|was| was.z) != Some(now.z))
-        && let Some(mut transform) = entity.get_mut::<Transform>()
-    {
-        let turn = Quat::from_rotation_z(-now.degrees.to_radians());
-        let own = Transform::from_translation(pixel_to_local(now.position).extend(now.z))
-            .with_rotation(turn);
-        let Transform { translation, rotation, .. } = to_parent * own;
-        transform.translation.z = translation.z;
-        if moved {
-            (transform.translation, transform.rotation) = (translation, rotation);
-            let own = own.with_scale(transform.scale / to_parent.scale);
-            entity.insert(place * own);
+}
+
+/// A place or a z from the game stays, unless the designer moved the object within the level.
+fn put(
+    entity: &mut EntityWorldMut,
+    (root, place): (Entity, GlobalTransform),
+    shift: Vec2,
+    was: Option<&Authored>,
+    now: &Authored,
+) -> Option<()> {
+    let (is_loose, root) = (entity.contains::<Persistent>(), entity.world().get_entity(root).ok()?);
+    let to_parent = root.get::<Transform>().copied().filter(|_| is_loose).unwrap_or_default();
+    // In a world, a resized level moves the other way, so its content stays where it was.
+    let carried = if is_loose && root.contains::<InWorld>() { Vec2::ZERO } else { shift };
+    let authored = |own: &Authored| {
+        let turn = Quat::from_rotation_z(-own.degrees.to_radians());
+        to_parent
+            * Transform::from_translation(pixel_to_local(own.position).extend(own.z))
+                .with_rotation(turn)
+    };
+    let (before, wanted) = (*entity.get::<Transform>()?, authored(now));
+    let mut own = before;
+    match was.filter(|was| was.degrees == now.degrees) {
+        Some(was) if was.position == now.position => {}
+        Some(was) if now.position.abs_diff_eq(was.position + shift, 0.01) => {
+            own.translation +=
+                to_parent.compute_affine().transform_vector3(pixel_to_local(carried).extend(0.0));
         }
+        _ => (own.translation, own.rotation) = (wanted.translation, wanted.rotation),
     }
+    let is_ours = was.is_none_or(|was| {
+        was.foot.is_some() || authored(was).translation.z == before.translation.z
+    });
+    own.translation.z = if is_ours { wanted.translation.z } else { before.translation.z };
+    if was.is_none() || own != before {
+        let to_level = to_parent.compute_affine().inverse() * own.compute_affine();
+        entity.insert((own, place * GlobalTransform::from(to_level)));
+    }
+    Some(())
+}
+
+fn apply(entity: &mut EntityWorldMut, was: Option<&Authored>, now: &Authored) {
     if was.is_some_and(|was| was.hidden) != now.hidden {
         entity.insert(if now.hidden { Visibility::Hidden } else { Visibility::Inherited });
     }

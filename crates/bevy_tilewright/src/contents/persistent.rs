@@ -1,4 +1,4 @@
-use bevy::prelude::*;
+use bevy::{camera::visibility::RenderLayers, prelude::*};
 use rustc_hash::FxHashMap;
 use tilewright_level::Key;
 
@@ -44,12 +44,17 @@ fn leave_level(added: On<Add, Persistent>, mut commands: Commands) {
 
 fn step_out(world: &mut World, entity: Entity) -> Option<()> {
     let (mut transform, mut ancestor) = (*world.get::<Transform>(entity)?, entity);
+    let mut layers = world.get::<RenderLayers>(entity).cloned();
     while world.get::<LevelRoot>(ancestor).is_none() {
         ancestor = world.get::<ChildOf>(ancestor)?.parent();
+        layers = layers.or_else(|| world.get(ancestor).cloned());
         transform = *world.get::<Transform>(ancestor)? * transform;
     }
     let parent = world.get::<ChildOf>(ancestor).cloned();
     let mut entity = world.entity_mut(entity);
+    if let Some(layers) = layers {
+        entity.insert(layers);
+    }
     match parent {
         Some(parent) => entity.insert((transform, parent)),
         None => entity.insert(transform).remove::<ChildOf>(),

@@ -44,6 +44,8 @@ pub(super) struct Art {
 struct Animated {
     art: Option<Art>,
     until: Duration,
+    /// A sprite with any other image is the game's.
+    shown: Handle<Image>,
 }
 
 impl Look {
@@ -89,8 +91,8 @@ impl Look {
 /// game has put in the place of the object's own stays whole.
 pub(super) fn apply(entity: &mut EntityWorldMut, was: Option<&Look>, now: Option<&Look>) {
     let is_ours = |was: &Look| {
-        entity.contains::<Animated>()
-            || entity.get::<Sprite>().is_some_and(|sprite| sprite.image == was.image)
+        let shown = entity.get::<Animated>().map_or(&was.image, |animated| &animated.shown);
+        entity.get::<Sprite>().is_some_and(|sprite| sprite.image == *shown)
     };
     if was == now || !was.is_none_or(is_ours) {
         return;
@@ -113,7 +115,9 @@ pub(super) fn apply(entity: &mut EntityWorldMut, was: Option<&Look>, now: Option
     }
     entity.insert(sprite);
     match now.until {
-        Some(_) => entity.insert(Animated { art: None, until: Duration::ZERO }),
+        Some(_) => {
+            entity.insert(Animated { art: None, until: Duration::ZERO, shown: now.image.clone() })
+        }
         None => entity.remove::<Animated>(),
     };
 }
@@ -121,7 +125,7 @@ pub(super) fn apply(entity: &mut EntityWorldMut, was: Option<&Look>, now: Option
 /// A save can change an animation and leave its first frame alone.
 pub(super) fn renew_animation(entity: &mut EntityWorldMut, art: &Art) {
     if let Some(mut animated) = entity.get_mut::<Animated>() {
-        *animated = Animated { art: Some(art.clone()), until: Duration::ZERO };
+        (animated.art, animated.until) = (Some(art.clone()), Duration::ZERO);
     }
 }
 
@@ -133,12 +137,13 @@ fn animate_objects(
 ) {
     let now = time.elapsed();
     for (object, mut animated, mut sprite) in
-        objects.iter_mut().filter(|(_, animated, _)| animated.until <= now)
+        objects.iter_mut().filter(|(_, own, sprite)| own.until <= now && own.shown == sprite.image)
     {
         if let Some(look) =
             animated.art.as_ref().and_then(|art| Look::of(art, object, now, &mut textures))
         {
-            animated.until = look.until.unwrap_or(Duration::MAX);
+            (animated.until, animated.shown) =
+                (look.until.unwrap_or(Duration::MAX), look.image.clone());
             (sprite.image, sprite.rect) = (look.image, look.texels);
         }
     }

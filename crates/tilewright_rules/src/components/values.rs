@@ -137,6 +137,10 @@ impl Setting<'_, '_> {
             (FieldType::Entity, Value::Object { id, level }) => {
                 Datum::Object { id: id.clone(), level: level.clone() }
             }
+            // Tiled's ids, in a list that is typed as text.
+            (FieldType::Entity, Value::String(_)) => {
+                Datum::Object { id: whole(value)?.to_string(), level: None }
+            }
             (FieldType::Enum { members, .. }, _) => {
                 let own = Role::new(value.text()?);
                 Datum::Text(members.iter().find(|member| Role::new(member) == own)?.clone())
