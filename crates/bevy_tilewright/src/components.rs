@@ -11,7 +11,7 @@ use tilewright_rules::{ComponentReader, Reading};
 
 use self::making::Maker;
 use crate::{
-    LevelRoot, SpawnedLevel,
+    LevelCollider, LevelRoot, SpawnedLevel,
     contents::{Contents, LevelId, Part, find_object, with_contents},
     registration::{Components, Handling},
 };
@@ -100,14 +100,25 @@ pub(crate) fn fill(
             }
         };
         let (entity, filled) = match (record, holder) {
-            (Some(record), _) => (record.entity, &mut record.components),
+            (Some(record), _) => {
+                let indices = |all: &[Filled]| Vec::from_iter(all.iter().map(|own| own.index));
+                if record.body.is_some() && indices(&record.components) != indices(&now) {
+                    // It comes back afterwards, as on a first load, so that the game's own collider counts first.
+                    record.body = None;
+                    _ = world
+                        .get_entity_mut(record.entity)
+                        .map(|mut entity| _ = entity.remove::<LevelCollider>());
+                }
+                (record.entity, &mut record.components)
+            }
             (None, Holder::Level) => (root, &mut contents.own),
             (None, _) => continue,
         };
         let (mut kept, dropped): (Vec<_>, Vec<_>) = std::mem::replace(filled, now)
             .into_iter()
             .partition(|old| filled.iter().any(|new| new.index == old.index));
-        remove_all(world, entity, &dropped);
+        let needed = remove_all(world, entity, &dropped);
+        kept.iter_mut().for_each(|heir| heir.brought.extend(&needed));
         for new in filled {
             let old = kept.iter_mut().find(|old| old.index == new.index);
             write(world, entity, &components.handlings[new.index], old, new, &maker);
@@ -116,16 +127,17 @@ pub(crate) fn fill(
     Some(())
 }
 
-/// Takes away what these brought, except what another component requires.
-pub(crate) fn remove_all(world: &mut World, entity: Entity, filled: &[Filled]) {
-    let mut gone = Vec::from_iter(filled.iter().flat_map(|filled| filled.brought.iter().copied()));
+/// Takes away what these brought, except what another component requires. That is returned.
+pub(crate) fn remove_all(world: &mut World, entity: Entity, filled: &[Filled]) -> Vec<ComponentId> {
+    let gone = Vec::from_iter(filled.iter().flat_map(|filled| filled.brought.iter().copied()));
     let Some(mut entity) = world.get_entity_mut(entity).ok().filter(|_| !gone.is_empty()) else {
-        return;
+        return gone;
     };
     let staying = entity.archetype().components().iter().filter(|id| !gone.contains(id));
     let needed = Vec::from_iter(staying.flat_map(|&id| required_by(entity.world(), id)));
-    gone.retain(|id| !needed.contains(id));
+    let (needed, gone): (Vec<_>, Vec<_>) = gone.into_iter().partition(|id| needed.contains(id));
     entity.remove_by_ids(&gone);
+    needed
 }
 
 fn required_by(world: &World, id: ComponentId) -> impl Iterator<Item = ComponentId> {

@@ -4,7 +4,7 @@ use std::{error::Error, path::Path};
 
 use tilewright_export::{ExportError, Model, new_file_extensions, write_new};
 use tilewright_generate::GenerateError;
-use tilewright_import::{Disk, block_on, has_extension, import_with_rule_maps};
+use tilewright_import::{Disk, block_on, has_extension, import_with_rule_maps, normalize};
 use tilewright_level::{Level, Project, Severity, printable};
 
 pub(crate) use self::options::Generator;
@@ -26,7 +26,7 @@ pub(crate) fn run(generator: &Generator) -> Outcome {
     let Err(error) = generate(generator) else { return Outcome::Done };
     anstream::eprintln!("error: {}", printable(&error.to_string()));
     match error.downcast_ref() {
-        Some(GenerateError::NoMaterial { .. }) => {
+        Some(GenerateError::NoMaterial { .. } | GenerateError::HiddenWall { .. }) => {
             anstream::eprintln!("help: name what to paint with `--wall NAME` and `--floor NAME`");
             Outcome::Misused
         }
@@ -53,11 +53,11 @@ fn generate(generator: &Generator) -> Result<(), Box<dyn Error>> {
         })
     });
     let model = model.transpose()?;
+    // A folder on the way to the output may not exist yet.
+    let replaced = output.canonicalize().or_else(|_| normalize(output).canonicalize()).ok();
     let is_output = |model: &Model| {
-        model
-            .file
-            .canonicalize()
-            .is_ok_and(|file| output.canonicalize().is_ok_and(|out| out == file))
+        let files = [model.file, &model.level.header.source.file];
+        replaced.is_some() && files.iter().any(|file| file.canonicalize().ok() == replaced)
     };
     if model.as_ref().is_some_and(is_output) {
         return Err(

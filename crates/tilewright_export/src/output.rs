@@ -43,7 +43,7 @@ impl fmt::Display for ExportError {
             Self::Unwritable(reason) => write!(out, "the level cannot be written: {reason}"),
             Self::InTheWay(path) => write!(
                 out,
-                "`{}` would have to change, and only the output itself is overwritten; name another output",
+                "`{}` would have to change, and only the output itself is overwritten; move it away, or write to another folder",
                 path.display()
             ),
             Self::Io(path, error) => write!(out, "`{}`: {error}", path.display()),

@@ -22,6 +22,13 @@ pub enum GenerateError {
         /// What [`Materials`](crate::Materials) can name in that level.
         choices: Vec<String>,
     },
+    /// No wall was named, and the model's own is not drawn.
+    HiddenWall {
+        /// The layer that it is on.
+        layer: String,
+        /// What [`Materials`](crate::Materials) can name in that level.
+        choices: Vec<String>,
+    },
     /// The model level cannot be used, for this reason.
     BadModel(String),
 }
@@ -37,6 +44,11 @@ impl fmt::Display for GenerateError {
                     false => write!(out, "; the choices are `{}`", choices.join("`, `")),
                 }
             }
+            Self::HiddenWall { layer, choices } => write!(
+                out,
+                "walls on the hidden layer `{layer}` would not be seen; the choices are `{}`",
+                choices.join("`, `")
+            ),
             Self::BadModel(reason) => write!(out, "the level cannot serve as a model: {reason}"),
         }
     }

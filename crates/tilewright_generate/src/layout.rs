@@ -1,3 +1,6 @@
+use glam::IVec2;
+use tilewright_level::Key;
+
 use crate::{plan::Floor, route::Route};
 
 /// What a generator made, before it has any art.
@@ -17,6 +20,13 @@ impl Layout {
 
     pub(crate) fn side_view(name: &'static str, seed: u64, open: Floor) -> Self {
         Self { name, seed, open, route: None }
+    }
+
+    /// For a level of this size. Other settings with the same seed give another.
+    pub(crate) fn key(&self, size: IVec2) -> Key {
+        let add = |sum: u32, &open: &bool| sum.wrapping_mul(31).wrapping_add(open.into());
+        let cells = self.open.rows().flatten().fold(0, add);
+        Key::new(&format!("{}-{}-{}x{}-{cells:x}", self.name, self.seed, size.x, size.y))
     }
 
     pub(crate) fn is_side_view(&self) -> bool {

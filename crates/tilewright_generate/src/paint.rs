@@ -39,12 +39,16 @@ pub(crate) fn paint(
     like: &Level,
     materials: &Materials,
 ) -> Result<Level, GenerateError> {
-    let wall = Material::named(like, materials.wall.as_deref().unwrap_or("wall"))?;
+    let wall = match &materials.wall {
+        Some(name) => Material::named(like, name)?,
+        None => Material::usual_wall(like)?,
+    };
     let floor = match &materials.floor {
         Some(name) => Some(Material::named(like, name)?),
         None if layout.is_side_view() => None,
         None => Material::usual_floor(like, &wall)?,
     };
+    require(floor.as_ref() != Some(&wall), || "the wall and the floor have to differ".into())?;
     let thick = !layout.is_side_view() && wall.is_on_corners();
     let scale = materials.scale.unwrap_or(if thick { 2 } else { 1 });
     require(scale > 0, || "the scale has to be at least 1".into())?;
@@ -58,7 +62,8 @@ pub(crate) fn paint(
         return Err(GenerateError::BadModel("its wall and floor have different sizes".into()));
     }
     if let Some(floor) = floor.filter(|floor| floor.layer != wall.layer) {
-        level = paint_layer(level, layout, scale, floor.layer, [Some(&floor.brush); 2])?;
+        let under_walls = Some(&floor.brush).filter(|_| floor.layer < wall.layer);
+        level = paint_layer(level, layout, scale, floor.layer, [under_walls, Some(&floor.brush)])?;
     }
     let beside = floor.filter(|floor| floor.layer == wall.layer).map(|floor| &floor.brush);
     level = paint_layer(level, layout, scale, wall.layer, [Some(&wall.brush), beside])?;

@@ -17,6 +17,7 @@ pub(super) fn is_in_use(world: &World) -> bool {
 /// Which of these an entity has from its level. Any others are the game's, and stay.
 #[derive(Component, Clone, Copy, Default)]
 struct Given {
+    body: bool,
     collider: bool,
     sensor: bool,
 }
@@ -24,10 +25,10 @@ struct Given {
 fn add_collider(
     inserted: On<Insert, LevelCollider>,
     mut commands: Commands,
-    colliders: Query<(&LevelCollider, Option<&Given>, Has<Collider>, Has<Sensor>)>,
+    colliders: Query<(&LevelCollider, Option<&Given>, Has<RigidBody>, Has<Collider>, Has<Sensor>)>,
     physics: Option<Res<Gravity>>,
 ) {
-    let Some((own, given, has_collider, has_sensor)) =
+    let Some((own, given, has_body, has_collider, has_sensor)) =
         colliders.get(inserted.entity).ok().filter(|_| physics.is_some())
     else {
         return;
@@ -35,6 +36,7 @@ fn add_collider(
     let Some(collider) = collider_of(&own.shapes) else { return };
     let (was, mut entity) = (given.copied().unwrap_or_default(), commands.entity(inserted.entity));
     let now = Given {
+        body: was.body || !has_body,
         collider: was.collider || !has_collider,
         sensor: own.is_sensor && (was.sensor || !has_sensor),
     };
@@ -52,9 +54,10 @@ fn add_collider(
 fn remove_collider(
     removed: On<Remove, LevelCollider>,
     mut commands: Commands,
-    given: Query<&Given>,
+    given: Query<(&Given, Option<&RigidBody>)>,
 ) {
-    let (Ok(given), mut entity) = (given.get(removed.entity), commands.entity(removed.entity))
+    let (Ok((given, body)), mut entity) =
+        (given.get(removed.entity), commands.entity(removed.entity))
     else {
         return;
     };
@@ -63,6 +66,9 @@ fn remove_collider(
     }
     if given.sensor {
         entity.try_remove::<Sensor>();
+    }
+    if given.body && body == Some(&RigidBody::Static) {
+        entity.try_remove::<RigidBody>();
     }
     entity.try_remove::<Given>();
 }

@@ -1,4 +1,4 @@
-use tilewright_level::{Code, Diagnostic, Level, Location};
+use tilewright_level::{Code, Diagnostic, Layer, Level, Location};
 use tilewright_rules::cells_with_role;
 
 /// A rule for a tileset that the level lacks is meant for other levels, unless this one has cells
@@ -13,8 +13,11 @@ pub(super) fn check(level: &Level) -> impl Iterator<Item = Diagnostic> {
             !usable.iter().any(|other| level.definitions.covers(&other.role, &rule.role))
         })
         .filter_map(|rule| {
-            let (layer, cell) =
-                level.layers.iter().filter(|layer| rule.applies_to(layer)).find_map(|layer| {
+            let (layer, cell) = level
+                .layers
+                .iter()
+                .filter(|layer| rule.applies_to(layer) && !has_ldtk_rules(level, layer))
+                .find_map(|layer| {
                     Some((layer, *cells_with_role(level, layer, &rule.role).first()?))
                 })?;
             let message = format!(
@@ -34,4 +37,9 @@ pub(super) fn check(level: &Level) -> impl Iterator<Item = Diagnostic> {
                 .with_help(help),
             )
         })
+}
+
+fn has_ldtk_rules(level: &Level, layer: &Layer) -> bool {
+    let mut rules = level.layers.iter().filter_map(|other| other.cells()?.auto.as_ref());
+    rules.any(|auto| auto.source == layer.key)
 }

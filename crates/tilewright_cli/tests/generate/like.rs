@@ -1,6 +1,6 @@
 use tilewright_generate::{Dungeon, Materials};
 use tilewright_rules::with_fresh_auto_layers;
-use tilewright_tests::{dig_levels, example_copy};
+use tilewright_tests::{dig_levels, example_copy, example_levels, village_copy};
 
 use super::*;
 
@@ -159,7 +159,7 @@ fn a_text_map_keeps_its_tilesets_legend_and_settings() {
 fn a_model_that_does_not_fit_says_why_and_nothing_is_written() {
     let (example, folder) = (example_copy(), TempDir::new().unwrap());
     let (cave, meadow) = (dig_levels().join("cave.ldtk"), example.path().join("meadow.tmx"));
-    let out = folder.path().join("a.ldtk");
+    let (out, village) = (folder.path().join("a.ldtk"), village_copy());
     for (words, like, out, expected) in [
         (
             " --wall rock",
@@ -170,10 +170,78 @@ fn a_model_that_does_not_fit_says_why_and_nothing_is_written() {
         (" --level attic", &cave, &out, (2, "the levels are `cave`")),
         ("", &meadow, &out, (2, "`.tmx` or `.tmj`, to keep the rules")),
         ("", &meadow, &meadow, (2, "would replace the file of `--like`")),
+        ("", &meadow, &example.path().join("none/../meadow.tmx"), (2, "would replace")),
+        (
+            "",
+            &village.path().join("village.world"),
+            &village.path().join("village/green.tmx"),
+            (2, "would replace"),
+        ),
+        (" --floor wall", &cave, &out, (2, "have to differ")),
         ("", &folder.path().join("lost.ldtk"), &out, (1, "lost.ldtk")),
     ] {
         let (code, errors) = run(&format!("{DUNGEON}{words}"), Some(like), out);
         assert!(code == expected.0 && errors.contains(expected.1), "{code} {errors}");
     }
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
+}
+
+#[test]
+fn walls_and_the_way_go_on_the_layers_that_draw_them() {
+    let layers_of = |level: &Level, wanted| {
+        BTreeSet::from_iter(
+            roles(level)
+                .into_iter()
+                .filter(|(_, role, _)| *role == wanted)
+                .map(|(layer, ..)| layer),
+        )
+    };
+    let village = village_copy();
+    for (like, out) in [("village.ldtk", "new.ldtk"), ("village/ruins.tmx", "new.tmx")] {
+        let level = generate(DUNGEON, Some(&village.path().join(like)), &village.path().join(out));
+        assert_eq!(layers_of(&level, "wall"), ["walls".to_owned()].into(), "{like}");
+    }
+    let (like, out) =
+        (example_levels().join("defence/courtyard.ldtk"), village.path().join("yard.ldtk"));
+    assert_eq!(run(DUNGEON, Some(&like), &out).0, 0);
+    let level = first_level(&check(Disk::default(), &out));
+    assert_eq!(layers_of(&level, "path_start"), ["field".to_owned()].into());
+}
+
+#[test]
+fn a_floor_on_a_higher_layer_leaves_the_walls_in_sight() {
+    let folder = TempDir::new().unwrap();
+    let like = folder.path().join("a.txt");
+    fs::write(&like, "[layer walls]\n###\n# #\n###\n[layer floor]\n\n .\n").unwrap();
+    let level = generate(DUNGEON, Some(&like), &folder.path().join("b.txt"));
+    let floor = cells_with_role(&level, level.layer("floor").unwrap(), &"floor".into());
+    assert_eq!(floor.len() + walls(&level).len(), 16 * 13);
+}
+
+#[test]
+fn walls_that_nothing_would_show_are_refused() {
+    let folder = TempDir::new().unwrap();
+    let like = folder.path().join("a.tmx");
+    fs::write(folder.path().join("sheet.png"), tilewright_tests::sheet_png()).unwrap();
+    fs::write(
+        &like,
+        tilewright_tests::sketch_tmx(&["aa", "#."])
+            .replace(r#"name="l1""#, r#"name="l1" visible="0""#),
+    )
+    .unwrap();
+    let (code, errors) = run(DUNGEON, Some(&like), &folder.path().join("b.tmx"));
+    assert!(code == 2 && errors.contains("hidden layer `l1`"), "{errors}");
+}
+
+#[test]
+fn built_in_art_is_clean_beside_other_rules_and_each_level_has_its_own_id() {
+    let example = example_copy();
+    let key = |words| generate(words, None, &example.path().join("new.ldtk")).header.key;
+    let keys = [
+        "maze --seed 3 --size 9x9",
+        "maze --seed 3 --size 9x9 --track",
+        "maze --seed 3 --size 9x9 --scale 2",
+    ]
+    .map(key);
+    assert_eq!(BTreeSet::from(keys).len(), 3);
 }

@@ -2,7 +2,7 @@
 
 use glam::{IVec2, U64Vec2, UVec2};
 use tilewright_level::{
-    CellRect, Cells, Content, Geometry, Grid, IntGrid, Key, Layer, Level, LevelHeader, Orientation,
+    CellRect, Cells, Content, Geometry, Grid, IntGrid, Layer, Level, LevelHeader, Orientation,
     PixelRect, Value,
 };
 
@@ -38,7 +38,7 @@ pub(super) fn of_size(
     };
     let geometry = Geometry { orientation, ..Geometry::new(cell_size) };
     let bounds = geometry.pixels_of(CellRect::new(IVec2::ZERO, size));
-    let (key, model) = (Key::new(&format!("{}-{}", layout.name, layout.seed)), &like.header);
+    let (key, model) = (layout.key(size), &like.header);
     let mut header = LevelHeader {
         cells: cells_of(model.cell_size)?,
         orientation,

@@ -26,11 +26,14 @@ pub(super) fn mark(
         format!("the way is past the limit of {} cells; use a smaller grid", limits::PATH_CELLS)
     })?;
     let roles = USED.map(|marker| Role::new(marker.name()));
+    let is_ramp = |role: &&Role| matches!(role.marker(), Some(Marker::Up | Marker::Down));
+    let needed =
+        Vec::from_iter(roles.iter().filter(|role| !is_ramp(role) || !markings.bridges.is_empty()));
     // The model's rules for roads may hold on its own path layers alone.
     let serves = |index: usize, role: &str| {
         let layer = &like.layers[index];
         let takes =
-            |cells| roles.iter().all(|role| fill_of(cells, &like.definitions, role).is_some());
+            |cells| needed.iter().all(|role| fill_of(cells, &like.definitions, role).is_some());
         layer.geometry.cell_size == cell_size
             && layer.cells().is_some_and(takes)
             && !cells_with_role(like, layer, &role.into()).is_empty()

@@ -11,12 +11,14 @@ use tilewright_rules::Paint;
 use super::Fill;
 use crate::GenerateError;
 
+#[derive(PartialEq)]
 pub(super) struct Material {
     /// Its place among the model's layers.
     pub layer: usize,
     pub brush: Brush,
 }
 
+#[derive(PartialEq)]
 pub(super) enum Brush {
     Plain(Fill),
     /// As `SET/NUMBER`.
@@ -38,11 +40,13 @@ struct Wanted {
     name: Role,
     /// `OWNER:NUMBER`.
     numbered: Option<(Role, u32)>,
+    /// Any word for a wall will do for another.
+    is_loose: bool,
 }
 
 impl Wanted {
     fn is(&self, other: &Role) -> bool {
-        self.name == *other || (self.name.is_wall() && other.is_wall())
+        self.name == *other || (self.is_loose && self.name.is_wall() && other.is_wall())
     }
 
     fn number_in(&self, owner: &str) -> Option<u32> {
@@ -53,14 +57,42 @@ impl Wanted {
 
 impl Material {
     pub(super) fn named(like: &Level, name: &str) -> Result<Self, GenerateError> {
+        Self::find(like, name, false)
+            .or_else(|| Self::find(like, name, true))
+            .ok_or_else(|| GenerateError::NoMaterial { name: name.into(), choices: choices(like) })
+    }
+
+    fn find(like: &Level, name: &str, is_loose: bool) -> Option<Self> {
         let numbered = name
             .rsplit_once(':')
             .and_then(|(owner, number)| Some((Role::new(owner), number.trim().parse().ok()?)));
-        let wanted = Wanted { name: Role::new(name), numbered };
-        (of_value(like, &wanted))
+        let wanted = Wanted { name: Role::new(name), numbered, is_loose };
+        of_value(like, &wanted)
             .or_else(|| of_terrain(like, &wanted))
             .or_else(|| of_tile(like, &wanted))
-            .ok_or_else(|| GenerateError::NoMaterial { name: name.into(), choices: choices(like) })
+    }
+
+    fn is_an_unused_value(&self, like: &Level) -> bool {
+        let Brush::Plain((value @ 1.., _)) = self.brush else { return false };
+        let values = like.layers[self.layer].cells().and_then(|cells| cells.values.as_ref());
+        values.is_some_and(|values| values.grid.iter().all(|(_, own)| own != value))
+    }
+
+    /// What is called `wall`, unless nothing would show it.
+    pub(super) fn usual_wall(like: &Level) -> Result<Self, GenerateError> {
+        let exact = Self::named(like, "wall")?;
+        let in_use = exact.is_an_unused_value(like).then(|| Self::find(like, "wall", true));
+        let wall = in_use.flatten().unwrap_or(exact);
+        let layer = &like.layers[wall.layer];
+        let draws_it =
+            |cells: &Cells| cells.auto.as_ref().is_some_and(|auto| auto.source == layer.key);
+        let is_shown = layer.style.visible
+            || cell_layers(like).any(|(_, cells)| draws_it(cells))
+            || like.definitions.rule_maps.as_ref().is_some_and(|maps| !maps.is_empty());
+        is_shown.then_some(wall).ok_or_else(|| GenerateError::HiddenWall {
+            layer: layer.name.clone(),
+            choices: choices(like),
+        })
     }
 
     /// What is called `floor`, or else the model's backdrop. Where the walls are a terrain that
