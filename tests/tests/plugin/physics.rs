@@ -128,3 +128,42 @@ fn without_a_physics_engine_colliders_are_data_on_request() {
         (Vec2::new(0.0, -32.0), Vec2::new(48.0, 0.0), 0)
     );
 }
+
+/// Its velocity across the surface is forced, as a game's controls do.
+fn slide(rows: &str, solids: Solids, from: Vec2, velocity: Vec2, ticks: u32) -> Vec2 {
+    let mut game =
+        game(&sketch_tmx(&[rows]), LevelColliders::On(CollisionSettings { solids, ..default() }));
+    game.app.insert_resource(Gravity::ZERO);
+    let body = drop_box(&mut game, from.x, from.y);
+    for _ in 0..ticks {
+        game.app.world_mut().entity_mut(body).insert(LinearVelocity(velocity));
+        game.play(1, TICK);
+    }
+    place(&game, body)
+}
+
+#[test]
+fn a_box_that_is_pressed_to_a_surface_passes_its_corners_and_seams_and_stops_at_walls() {
+    for solids in [Solids::Outlines, Solids::Rectangles] {
+        // Up a wall, along a floor to its end, and into a corner.
+        let up = slide(
+            ".#.. .##. .### .###",
+            solids,
+            Vec2::new(12.0, -56.0),
+            Vec2::new(130.0, 200.0),
+            40,
+        );
+        assert!((22.0..=24.0).contains(&up.y), "{solids:?} {up}");
+        let off = slide(
+            ".... ###. #.#. #.#.",
+            solids,
+            Vec2::new(8.0, -12.0),
+            Vec2::new(200.0, -60.0),
+            30,
+        );
+        assert!((66.0..=68.0).contains(&off.x), "{solids:?} {off}");
+        let stopped =
+            slide("...# ####", solids, Vec2::new(8.0, -12.0), Vec2::new(200.0, -60.0), 60);
+        assert_eq!(stopped, Vec2::new(44.0, -12.0), "{solids:?}");
+    }
+}

@@ -1,5 +1,7 @@
 //! Gives each [`LevelCollider`] Avian's components.
 
+mod seams;
+
 use avian2d::prelude::*;
 use bevy::prelude::*;
 use tilewright_rules::CollisionShape;
@@ -7,7 +9,10 @@ use tilewright_rules::CollisionShape;
 use crate::{LevelCollider, LevelObject};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(add_collider).add_observer(remove_collider).add_observer(wake_neighbours);
+    app.add_plugins(seams::plugin)
+        .add_observer(add_collider)
+        .add_observer(remove_collider)
+        .add_observer(wake_neighbours);
 }
 
 pub(super) fn is_in_use(world: &World) -> bool {
