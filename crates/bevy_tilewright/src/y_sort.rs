@@ -42,7 +42,7 @@ type Moved = Or<(Changed<Transform>, Changed<ChildOf>)>;
 fn sort_by_y(
     mut transforms: ParamSet<(
         (
-            Query<(Entity, Ref<YSort>, &Transform, Option<&ChildOf>)>,
+            Query<(Entity, Ref<YSort>, Ref<Transform>, Option<&ChildOf>)>,
             Query<(), Moved>,
             TransformHelper,
         ),
@@ -54,11 +54,13 @@ fn sort_by_y(
 ) {
     let (all, (sorted, changed, helper)) = (std::mem::take(&mut moved.0), transforms.p0());
     let place_of = |entity| helper.compute_global_transform(entity).ok();
-    let stale = sorted.iter().filter(|(entity, own, ..)| {
+    let stale = sorted.iter().filter(|(entity, own, transform, _)| {
         // An object of a layer moves with its level, and so keeps its depth in it.
-        let carriers = parents.iter_ancestors(*entity).take_while(|_| own.layer.is_none());
-        all || own.is_changed()
-            || std::iter::once(*entity).chain(carriers).any(|own| changed.contains(own))
+        let is_carried = || {
+            changed.contains(*entity)
+                || parents.iter_ancestors(*entity).any(|above| changed.contains(above))
+        };
+        all || own.is_changed() || transform.is_changed() || (own.layer.is_none() && is_carried())
     });
     let depths = Vec::from_iter(stale.filter_map(|(entity, own, transform, parent)| {
         let outer = parent.and_then(|parent| place_of(parent.parent())).unwrap_or_default();
