@@ -1,7 +1,7 @@
 //! Objects, cells and levels become the game's own components. Point at things, and click the lever.
 //!
 //! `cargo run --example objects [ldtk]`. Save the level while it runs: the fields follow. With the
-//! argument `types`, it prints the components for Tiled's Custom Types Editor instead.
+//! argument `tiled-types` or `game-types`, it prints the components for Tiled or for `check` instead.
 
 use bevy::prelude::*;
 use bevy_tilewright::prelude::*;
@@ -17,10 +17,11 @@ fn main() {
         .register_level::<About>()
         .add_systems(Startup, start)
         .add_systems(Update, (describe, pull_lever));
-    if std::env::args().any(|argument| argument == "types") {
-        return print!("{}", app.tiled_types_json());
+    match std::env::args().nth(1).as_deref() {
+        Some("tiled-types") => print!("{}", app.tiled_types_json()),
+        Some("game-types") => print!("{}", app.game_types_json()),
+        _ => _ = app.run(),
     }
-    app.run();
 }
 
 #[derive(Component, Reflect, Default, Debug)]
