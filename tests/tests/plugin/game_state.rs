@@ -118,3 +118,27 @@ fn a_survivor_has_its_levels_render_layers_and_finds_its_level_again() {
     game.wait_until_shown();
     assert_eq!(game.get::<LevelCollider>(pet).level, game.root);
 }
+
+#[test]
+fn a_collider_that_it_inserts_later_stays() {
+    let version = |collider| level("a", &object(1, "", 0, &[("collider", collider)]));
+    let mut game = game(&version("solid"), ());
+    let own = game.object("1");
+    game.app.world_mut().entity_mut(own).insert(Collider::circle(3.0));
+    for collider in ["sensor", "none"] {
+        game.reload("level.tmx", version(collider));
+        game.play(3, TICK);
+        assert!(game.get::<Collider>(own).shape().as_ball().is_some(), "{collider}");
+    }
+}
+
+#[test]
+fn one_save_can_move_a_solid_object_and_change_its_class() {
+    let version = |class, x| level("a", &object(1, class, x, &[("collider", "solid")]));
+    let mut game = game(&version("", 0), ());
+    game.play(3, TICK);
+    game.reload("level.tmx", version("Watched", 50));
+    game.play(3, TICK);
+    let own = game.object("1");
+    assert_eq!([game.get::<Position>(own).x, game.get::<Transform>(own).translation.x], [50.0; 2]);
+}

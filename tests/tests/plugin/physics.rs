@@ -12,7 +12,11 @@ fn game(tmx: &str, level: impl Bundle) -> Game {
     let mut game = Game::unwatched(Game::folder_with(tmx), "level.tmx", |app| {
         app.add_plugins(PhysicsPlugins::default().with_length_unit(16.0))
             .insert_resource(Gravity(Vec2::NEG_Y * 500.0));
-        app.finish();
+        // A game's own reader of contacts must not clash with the plugin's.
+        let between = (|_: Collisions| {})
+            .after(PhysicsStepSystems::NarrowPhase)
+            .before(PhysicsStepSystems::Solver);
+        app.add_systems(PhysicsSchedule, between).finish();
     });
     game.app.world_mut().entity_mut(game.root).insert(level);
     game.move_camera(-1e5, 1e5);

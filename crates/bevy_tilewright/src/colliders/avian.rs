@@ -2,6 +2,8 @@
 
 mod seams;
 
+use std::sync::Arc;
+
 use avian2d::prelude::*;
 use bevy::prelude::*;
 use tilewright_rules::CollisionShape;
@@ -20,60 +22,70 @@ pub(super) fn is_in_use(world: &World) -> bool {
 }
 
 /// Which of these an entity has from its level. Any others are the game's, and stay.
-#[derive(Component, Clone, Copy, Default)]
+#[derive(Component, Clone, Default)]
 struct Given {
     body: bool,
-    collider: bool,
+    collider: Option<Collider>,
     sensor: bool,
+}
+
+impl Given {
+    /// The game can have put another in its place since.
+    fn is(&self, collider: &Collider) -> bool {
+        self.collider.as_ref().is_some_and(|own| Arc::ptr_eq(&own.shape().0, &collider.shape().0))
+    }
 }
 
 fn add_collider(
     inserted: On<Insert, LevelCollider>,
     mut commands: Commands,
-    colliders: Query<(&LevelCollider, Option<&Given>, Has<RigidBody>, Has<Collider>, Has<Sensor>)>,
-    physics: Option<Res<Gravity>>,
+    colliders: Query<(
+        &LevelCollider,
+        Option<&Given>,
+        Has<RigidBody>,
+        Option<&Collider>,
+        Has<Sensor>,
+    )>,
+    _: If<Res<Gravity>>,
 ) {
-    let Some((own, given, has_body, has_collider, has_sensor)) =
-        colliders.get(inserted.entity).ok().filter(|_| physics.is_some())
-    else {
+    let Ok((own, given, has_body, present, has_sensor)) = colliders.get(inserted.entity) else {
         return;
     };
     let Some(collider) = collider_of(&own.shapes) else { return };
-    let (was, mut entity) = (given.copied().unwrap_or_default(), commands.entity(inserted.entity));
-    let now = Given {
-        body: was.body || !has_body,
-        collider: was.collider || !has_collider,
-        sensor: own.is_sensor && (was.sensor || !has_sensor),
-    };
+    let (was, mut entity) = (given.cloned().unwrap_or_default(), commands.entity(inserted.entity));
+    let is_wanted = present.is_none_or(|present| was.is(present));
     if own.is_sensor {
         entity.try_insert((Sensor, CollisionEventsEnabled));
     } else if was.sensor {
         entity.try_remove::<Sensor>();
     }
+    let now = Given {
+        body: was.body || !has_body,
+        collider: is_wanted.then(|| collider.clone()),
+        sensor: own.is_sensor && (was.sensor || !has_sensor),
+    };
     entity
         .try_insert_if_new(RigidBody::Static)
         .try_insert(now)
-        .try_insert_if(collider, || now.collider);
+        .try_insert_if(collider, || is_wanted);
 }
 
 fn remove_collider(
     removed: On<Remove, LevelCollider>,
     mut commands: Commands,
-    given: Query<(&Given, Option<&RigidBody>)>,
+    given: Query<(&Given, Option<&RigidBody>, Option<&Collider>)>,
 ) {
-    let (Ok((given, body)), mut entity) =
-        (given.get(removed.entity), commands.entity(removed.entity))
-    else {
-        return;
-    };
-    if given.collider {
+    let Ok((given, body, collider)) = given.get(removed.entity) else { return };
+    let mut entity = commands.entity(removed.entity);
+    if collider.is_some_and(|collider| given.is(collider)) {
         entity.try_remove::<Collider>();
+        // Avian mixes colliders up if one loses its body, and gives a new body any old position.
+        if given.body && body == Some(&RigidBody::Static) {
+            entity.try_remove::<RigidBody>().try_remove::<(Position, Rotation)>();
+        }
     }
     if given.sensor {
         entity.try_remove::<Sensor>();
-    }
-    if given.body && body == Some(&RigidBody::Static) {
-        entity.try_remove::<RigidBody>();
     }
     entity.try_remove::<Given>();
 }

@@ -20,7 +20,11 @@ const FAR: f32 = 1e6;
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(
         PhysicsSchedule,
-        pass_over_seams.after(PhysicsStepSystems::NarrowPhase).before(PhysicsStepSystems::Solver),
+        pass_over_seams
+            .after(PhysicsStepSystems::NarrowPhase)
+            .before(PhysicsStepSystems::Solver)
+            // Avian refuses ambiguities, and a game cannot order its own systems against this one.
+            .ambiguous_with_all(),
     );
 }
 
