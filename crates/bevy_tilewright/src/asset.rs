@@ -132,15 +132,15 @@ impl AssetLoader for LevelLoader {
         let (file, levels) = project
             .as_deref()
             .map_or((&*path, Levels::Inline), |project| (project, Levels::InFile(&path)));
-        let (missing, listings) = Default::default();
+
         let mut files = AssetFiles {
             loader: self,
             context,
             level: Some(bytes),
             is_rule_map,
             project: project.as_deref(),
-            missing,
-            listings,
+            missing: Vec::new(),
+            listings: Vec::new(),
         };
         let mut read = import(&mut files, file, levels).await;
         self.registered.add_to(&mut read);

@@ -5,7 +5,7 @@ use bevy::{
 
 use crate::{
     Cursor, SpawnedLevel, TilewrightSystems, WorldLevels,
-    space::{local_rect, meet, seen, to_local},
+    space::{local_rect, meet, nearest, seen, to_local},
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -202,9 +202,5 @@ fn bounds_for(
             counts.then(|| level.map(SpawnedLevel::bounds).or_else(|| world?.bounds()))??;
         Some((area, place_of(entity)?))
     });
-    let distance = |(area, place): &(Rect, GlobalTransform)| {
-        let local = to_local(place, point);
-        local.distance_squared(local.max(area.min).min(area.max))
-    };
-    found.min_by(|a, b| distance(a).total_cmp(&distance(b)))
+    nearest(found, |&area| area, point)
 }

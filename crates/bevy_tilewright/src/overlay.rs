@@ -4,7 +4,10 @@ use bevy::{camera::CompositingSpace, prelude::*};
 use tilewright_draw::{Outline, fault_outline, grid_outlines, role_outlines, route_outlines};
 use tilewright_level::PixelRect;
 
-use crate::{LevelCollider, LevelFaults, SpawnedLevel, pixel_to_local, space::Cameras};
+use crate::{
+    LevelCollider, LevelFaults, SpawnedLevel, pixel_to_local,
+    space::{Cameras, to_world},
+};
 
 /// Past this many cells in view, a grid is only a haze.
 const MOST_CELLS: u64 = 1 << 15;
@@ -56,10 +59,7 @@ fn draw_overlays(
             } else {
                 Srgba::from_u8_array(color).into()
             };
-            gizmos.linestrip_2d(
-                points.map(|point| place.transform_point(point.extend(0.0)).truncate()),
-                color,
-            );
+            gizmos.linestrip_2d(points.map(|point| to_world(place, point)), color);
         };
     for (root, spawned, faults, place) in &levels {
         let (level, mut lines) = (spawned.level(), Vec::<Outline>::new());

@@ -27,6 +27,24 @@ pub(crate) fn to_local(place: &GlobalTransform, point: Vec2) -> Vec2 {
     place.affine().inverse().transform_point3(point.extend(place.translation().z)).truncate()
 }
 
+/// A point in the space of an entity that has this place, in the world.
+pub(crate) fn to_world(place: &GlobalTransform, point: Vec2) -> Vec2 {
+    place.transform_point(point.extend(0.0)).truncate()
+}
+
+/// The one whose area is nearest to a point of the world. Each area is in the space of its place.
+pub(crate) fn nearest<T>(
+    all: impl Iterator<Item = (T, GlobalTransform)>,
+    area_of: impl Fn(&T) -> Rect,
+    point: Vec2,
+) -> Option<(T, GlobalTransform)> {
+    let distance = |(own, place): &(T, GlobalTransform)| {
+        let (area, local) = (area_of(own), to_local(place, point));
+        local.distance_squared(local.max(area.min).min(area.max))
+    };
+    all.min_by(|a, b| distance(a).total_cmp(&distance(b)))
+}
+
 /// The z of something in a layer. `height` runs from 0 to 1 within the layer.
 pub(crate) fn art_z(layer: usize, height: f32) -> f32 {
     layer as f32 + 0.4 * height
@@ -150,9 +168,7 @@ pub(crate) fn seen(
     let Projection::Orthographic(OrthographicProjection { area, .. }) = projection else {
         return None;
     };
-    let on_level = |corner: Vec2| {
-        local_to_pixel(to_local(place, camera.transform_point(corner.extend(0.0)).truncate()))
-    };
+    let on_level = |corner: Vec2| local_to_pixel(to_local(place, to_world(camera, corner)));
     let corners = PixelRect { min: area.min, max: area.max }.corners().map(on_level);
     corners.iter().all(|corner| corner.is_finite()).then(|| PixelRect::around(corners))
 }

@@ -12,7 +12,7 @@ use crate::{
     contents::LevelId,
     following::{Choice, Following},
     local_to_pixel, pixel_to_local,
-    space::{Depths, Sorting, local_rect, to_local},
+    space::{Depths, Sorting, local_rect, to_local, to_world},
 };
 
 /// Shows a level on this entity. Its tiles, objects and enemies are the entity's descendants, so
@@ -101,7 +101,7 @@ impl SpawnedLevel {
         let index = layer.into().find(self.level())?;
         let pixel =
             self.parallax(index).transform_point2(self.level().layers[index].geometry.center(cell));
-        Some(place.transform_point(pixel_to_local(pixel).extend(0.0)).truncate())
+        Some(to_world(place, pixel_to_local(pixel)))
     }
 
     /// The place, in its entity's space, for something that stands in the middle of a cell or a

@@ -2,7 +2,9 @@ use bevy::prelude::*;
 use tilewright_level::{Key, Patch};
 
 use crate::{
-    SpawnedLevel, TilewrightSystems, local_to_pixel, space::to_local, spawned::LevelChanged,
+    SpawnedLevel, TilewrightSystems, local_to_pixel,
+    space::{nearest, to_local},
+    spawned::LevelChanged,
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -66,15 +68,10 @@ fn sort_by_y(
         let outer = parent.and_then(|parent| place_of(parent.parent())).unwrap_or_default();
         let point = outer.transform_point(transform.translation).truncate();
         let placed = |(root, level)| Some((level, place_of(root)?));
-        let distance = |(level, place): &(&SpawnedLevel, GlobalTransform)| {
-            let (bounds, local) = (level.bounds(), to_local(place, point));
-            local.distance_squared(local.max(bounds.min).min(bounds.max))
-        };
         let above =
             parents.iter_ancestors(entity).find_map(|ancestor| placed(levels.get(ancestor).ok()?));
-        let (level, place) = above.or_else(|| {
-            levels.iter().filter_map(placed).min_by(|a, b| distance(a).total_cmp(&distance(b)))
-        })?;
+        let (level, place) = above
+            .or_else(|| nearest(levels.iter().filter_map(placed), |level| level.bounds(), point))?;
 
         let (depths, local) = (level.depths(), to_local(&place, point));
         let named = own.layer.as_ref().and_then(|key| level.level().index_of(key));

@@ -1,7 +1,7 @@
 //! A game's components, for the editor and for `tilewright check`.
 
 use serde_json::{Value as Json, json};
-use tilewright_level::{Datum, FieldType, GameTypes, Holder, Role, TypedField};
+use tilewright_level::{Color, Datum, FieldType, GameTypes, Holder, Role, TypedField};
 
 /// The text of the file that `game_types` in `tilewright.toml` names.
 pub fn game_types_json(types: &GameTypes) -> String {
@@ -109,9 +109,7 @@ fn as_json(datum: &Datum) -> Json {
         Datum::Bool(flag) => json!(flag),
         Datum::Int(number) => json!(number),
         Datum::Float(number) => json!(number),
-        Datum::Color([red, green, blue, alpha]) => {
-            json!(format!("#{alpha:02x}{red:02x}{green:02x}{blue:02x}"))
-        }
+        Datum::Color(color) => json!(crate::tiled::hex(Color::from_array(*color))),
         Datum::Struct(fields) => {
             let values = fields.iter().map(|(name, value)| (name.clone(), as_json(value)));
             Json::Object(values.filter(|(_, value)| !value.is_null()).collect())

@@ -12,7 +12,7 @@ mod terrain;
 
 use std::path::PathBuf;
 
-pub(crate) use self::new_map::new_map;
+pub(crate) use self::{new_map::new_map, parts::hex};
 use crate::{Change, ExportError, relocation::Relocation};
 
 /// The attributes of a layer that the layers of its pieces share.

@@ -38,6 +38,11 @@ pub struct Object {
 }
 
 impl Object {
+    /// Its name, or else its class.
+    pub fn label(&self) -> &str {
+        if self.name.is_empty() { &self.class } else { &self.name }
+    }
+
     /// The level's pixels around it, on a layer of this geometry.
     pub fn bounds(&self, geometry: Geometry) -> PixelRect {
         let own = match &self.shape {

@@ -242,6 +242,12 @@ impl Level {
         self.layers.iter().enumerate().map(of_layer).collect()
     }
 
+    /// Whether LDtk's rules draw a layer's values, on it or on another.
+    pub fn auto_layer_reads(&self, layer: &Layer) -> bool {
+        let mut rules = self.layers.iter().filter_map(|other| other.cells()?.auto.as_ref());
+        rules.any(|auto| auto.source == layer.key)
+    }
+
     /// The lowest layer of this name.
     pub fn layer(&self, name: &str) -> Option<&Layer> {
         self.layers.iter().find(|layer| layer.name == name)

@@ -205,3 +205,7 @@ impl Colliders {
 fn collides(layer: &Layer) -> bool {
     layer.style.parallax.factor == Vec2::ONE && !layer.properties.contains_key(Layer::PIECES_MARK)
 }
+
+fn names_a_sensor(word: &Role) -> bool {
+    matches!(word.letters(), "sensor" | "trigger")
+}

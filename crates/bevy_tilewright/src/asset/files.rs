@@ -86,7 +86,8 @@ impl AssetFiles<'_, '_> {
         }
         let needs_a_look =
             Format::depends_on_content(file) || Format::by_name(file) == Some(Format::TiledMap);
-        let content = if needs_a_look { self.peek(path).await } else { Some(Vec::new()) };
+        let content =
+            if needs_a_look { peek(&self.loader.server, path).await } else { Some(Vec::new()) };
         // One that cannot be read gets its own error.
         let Some(content) = content else { return true };
         match Format::of(file, &content) {
@@ -94,14 +95,6 @@ impl AssetFiles<'_, '_> {
             Some(Format::TiledMap) => !self.is_rule_map && Format::is_rule_map(&content),
             Some(_) => false,
         }
-    }
-
-    /// Reads a file without depending on it.
-    async fn peek(&mut self, path: &AssetPath<'_>) -> Option<Vec<u8>> {
-        let mut file = reader_of(&self.loader.server, path).ok()?.read(path.path()).await.ok()?;
-        let mut content = Vec::new();
-        file.read_to_end(&mut content).await.ok()?;
-        Some(content)
     }
 }
 
@@ -147,7 +140,15 @@ impl Files for AssetFiles<'_, '_> {
     }
 }
 
-pub(super) fn reader_of<'a>(
+/// Reads a file without depending on it.
+pub(super) async fn peek(server: &AssetServer, path: &AssetPath<'_>) -> Option<Vec<u8>> {
+    let mut file = reader_of(server, path).ok()?.read(path.path()).await.ok()?;
+    let mut content = Vec::new();
+    file.read_to_end(&mut content).await.ok()?;
+    Some(content)
+}
+
+fn reader_of<'a>(
     server: &'a AssetServer,
     path: &AssetPath,
 ) -> io::Result<&'a dyn ErasedAssetReader> {

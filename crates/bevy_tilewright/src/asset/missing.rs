@@ -9,7 +9,7 @@ use bevy::{
 
 use super::{
     LevelAsset,
-    files::{Listing, reader_of},
+    files::{Listing, peek},
 };
 use crate::{LevelRoot, LevelWorld, following::Following};
 
@@ -33,7 +33,9 @@ fn look_for_missing_files(
         .filter(|&handle| server.load_state(handle).is_failed());
     let unread =
         failed.filter_map(Handle::path).map(|path| (path.clone(), vec![path.clone()], Vec::new()));
-    let lacking = levels.iter().filter_map(|(id, level)| {
+    let waiting =
+        levels.iter().filter(|(_, level)| !level.missing.is_empty() || !level.listings.is_empty());
+    let lacking = waiting.filter_map(|(id, level)| {
         Some((server.get_path(id)?.into_owned(), level.missing.clone(), level.listings.clone()))
     });
     for (path, missing, listings) in unread.chain(lacking) {
@@ -48,9 +50,7 @@ async fn reload_if_found(
     listings: Vec<Listing>,
 ) {
     for file in &missing {
-        let Ok(reader) = reader_of(&server, file) else { continue };
-        let Ok(mut opened) = reader.read(file.path()).await else { continue };
-        if opened.read_to_end(&mut Vec::new()).await.is_ok() {
+        if peek(&server, file).await.is_some() {
             return server.reload(path);
         }
     }

@@ -98,7 +98,7 @@ fn read_level(
             let in_order = art_z(index, rank as f32 / layer.objects().len() as f32);
             let authored = Authored {
                 parent: Some(layer.key.clone()),
-                name: if object.name.is_empty() { &object.class } else { &object.name }.clone(),
+                name: object.label().to_owned(),
                 object: Some(LevelObject(object.value.clone())),
                 layer: None,
                 position,

@@ -6,7 +6,10 @@ use bevy::{ecs::system::SystemParam, prelude::*};
 use tilewright_rules::Crowd;
 
 use super::Enemy;
-use crate::{SpawnedLevel, local_to_pixel, pixel_to_local, space::to_local};
+use crate::{
+    SpawnedLevel, local_to_pixel, pixel_to_local,
+    space::{to_local, to_world},
+};
 
 /// The side of a crowd's squares, in cells.
 const SQUARE: f32 = 2.0;
@@ -158,6 +161,6 @@ impl Target<'_> {
     }
 
     fn in_world(&self, pixel: Vec2) -> Vec2 {
-        self.place.transform_point(pixel_to_local(pixel).extend(0.0)).truncate()
+        to_world(self.place, pixel_to_local(pixel))
     }
 }

@@ -1,4 +1,4 @@
-use tilewright_level::{Code, Diagnostic, Layer, Level, Location};
+use tilewright_level::{Code, Diagnostic, Level, Location};
 use tilewright_rules::cells_with_role;
 
 /// A rule for a tileset that the level lacks is meant for other levels, unless this one has cells
@@ -16,7 +16,7 @@ pub(super) fn check(level: &Level) -> impl Iterator<Item = Diagnostic> {
             let (layer, cell) = level
                 .layers
                 .iter()
-                .filter(|layer| rule.applies_to(layer) && !has_ldtk_rules(level, layer))
+                .filter(|layer| rule.applies_to(layer) && !level.auto_layer_reads(layer))
                 .find_map(|layer| {
                     Some((layer, *cells_with_role(level, layer, &rule.role).first()?))
                 })?;
@@ -37,9 +37,4 @@ pub(super) fn check(level: &Level) -> impl Iterator<Item = Diagnostic> {
                 .with_help(help),
             )
         })
-}
-
-fn has_ldtk_rules(level: &Level, layer: &Layer) -> bool {
-    let mut rules = level.layers.iter().filter_map(|other| other.cells()?.auto.as_ref());
-    rules.any(|auto| auto.source == layer.key)
 }

@@ -192,7 +192,7 @@ fn objects(levels: [&Level; 2]) -> Vec<ObjectChange<'_>> {
         }
         (status(&pair) != Status::Changed || !details.is_empty()).then(|| ObjectChange {
             id: object.key.id(),
-            name: if object.name.is_empty() { &object.class } else { &object.name },
+            name: object.label(),
             status: status(&pair),
             layer: &layer.name,
             cell: layer.geometry.cell_at(object.bounds(layer.geometry).center()).into(),

@@ -33,7 +33,7 @@ fn id_count(tileset: &Tileset) -> u32 {
     tileset.tile_count().max(tileset.tiles.keys().next_back().map_or(0, |last| last + 1))
 }
 
-pub(super) fn hex(Color { red, green, blue, alpha }: Color) -> String {
+pub(crate) fn hex(Color { red, green, blue, alpha }: Color) -> String {
     format!("#{alpha:02x}{red:02x}{green:02x}{blue:02x}")
 }
 

@@ -84,10 +84,8 @@ impl Material {
         let in_use = exact.is_an_unused_value(like).then(|| Self::find(like, "wall", true));
         let wall = in_use.flatten().unwrap_or(exact);
         let layer = &like.layers[wall.layer];
-        let draws_it =
-            |cells: &Cells| cells.auto.as_ref().is_some_and(|auto| auto.source == layer.key);
         let is_shown = layer.style.visible
-            || cell_layers(like).any(|(_, cells)| draws_it(cells))
+            || like.auto_layer_reads(layer)
             || like.definitions.rule_maps.as_ref().is_some_and(|maps| !maps.is_empty());
         is_shown.then_some(wall).ok_or_else(|| GenerateError::HiddenWall {
             layer: layer.name.clone(),

@@ -3,7 +3,10 @@
 use glam::{IVec2, Vec2};
 use tilewright_level::{CellRect, CellShape, Side};
 
-use super::{CollisionShape, cell_shape, shape::nearest_on};
+use super::{
+    CollisionShape, cell_shape,
+    shape::{nearest_of, nearest_on},
+};
 
 /// The cell whose shape is nearest to a pixel. Among equals, it is one that `outward` leaves into
 /// the open, then the one that lies most squarely behind the pixel, then the first.
@@ -38,9 +41,7 @@ pub(super) fn merged_cell(
     pixel: Vec2,
     outward: Vec2,
 ) -> Option<IVec2> {
-    let distance = |point: &Vec2| point.distance_squared(pixel);
-    let points = merged.iter().map(|merged| merged.nearest(pixel));
-    let point = points.min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
+    let point = nearest_of(merged.iter().map(|merged| merged.nearest(pixel)), pixel)?;
     let is_on = |edge, point| nearest_on(edge, point).distance(point) <= slack_at(point);
     // An outline is made only of the cells along it.
     let outline: Option<Vec<_>> = match merged {

@@ -70,7 +70,7 @@ fn of_word(word: &str) -> Option<Wish> {
     let role = Role::new(word);
     match role.letters() {
         "collision" | "collider" => Some(Wish::Solid),
-        "sensor" | "trigger" => Some(Wish::Sensor),
+        _ if super::names_a_sensor(&role) => Some(Wish::Sensor),
         _ => role.is_wall().then_some(Wish::Solid),
     }
 }

@@ -126,9 +126,11 @@ pub(super) fn nearest_on(segment: [Vec2; 2], pixel: Vec2) -> Vec2 {
 }
 
 fn nearest_on_any(segments: impl Iterator<Item = [Vec2; 2]>, pixel: Vec2) -> Vec2 {
-    let distance = |point: &Vec2| point.distance_squared(pixel);
-    let points = segments.map(|segment| nearest_on(segment, pixel));
-    points.min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(pixel)
+    nearest_of(segments.map(|segment| nearest_on(segment, pixel)), pixel).unwrap_or(pixel)
+}
+
+pub(super) fn nearest_of(points: impl Iterator<Item = Vec2>, pixel: Vec2) -> Option<Vec2> {
+    points.min_by(|a, b| a.distance_squared(pixel).total_cmp(&b.distance_squared(pixel)))
 }
 
 fn mean(points: &[Vec2]) -> Vec2 {

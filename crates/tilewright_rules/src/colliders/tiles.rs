@@ -42,7 +42,7 @@ impl TileShapes {
                 * Affine2::from_translation(grid.project(object.position))
                 * figure::rotation(object.rotation)
                 * figure::projection(grid);
-            let is_sensor = matches!(Role::new(&object.class).letters(), "sensor" | "trigger");
+            let is_sensor = super::names_a_sensor(&Role::new(&object.class));
             let list = if is_sensor { &mut shapes.sensors } else { &mut shapes.solid };
             list.extend(figure::shapes_of(object, to));
         }

@@ -95,7 +95,7 @@ impl Line {
         let unsaid = if is_ring { Patrol::Loop } else { Patrol::Once };
         (!corners.is_empty()).then(|| Self {
             key: object.key.clone(),
-            name: if object.name.is_empty() { &object.class } else { &object.name }.clone(),
+            name: object.label().to_owned(),
             layer: index,
             corners,
             patrol: own.and_then(|text| text.parse().ok()).unwrap_or(unsaid),
