@@ -5,15 +5,17 @@ mod field;
 mod ldtk_rules;
 mod pictures;
 mod sketch;
+mod strain;
 mod surroundings;
 
 use std::{path::Path, sync::Arc};
 
 pub use features::{Feature, feature_levels};
-pub use field::{field_ldtk, field_tmx};
+pub use field::{Field, field_ldtk, field_tmx};
 pub use ldtk_rules::{ldtk_rule, ldtk_schema_fault, ldtk_with_rules, read_json, repeated_level};
 pub use pictures::mismatch;
 pub use sketch::{ROAD_RULES, files_of, named_sketch, sheet_png, sketch_tmx, tile_color};
+pub use strain::Strain;
 pub use surroundings::{
     corpus, corpus_levels, dig_levels, example_copy, example_levels, skip, tiled_program,
     village_copy,

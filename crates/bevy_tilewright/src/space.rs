@@ -8,6 +8,9 @@ pub(crate) const EDGE_NUDGE: f32 = 1.0 / 128.0;
 /// Makes a pixel between two texels take the earlier one, as in Tiled.
 pub(crate) const TEXEL_BIAS: f32 = 1.0 / 256.0;
 
+/// Stands in where a camera has nothing to draw on. It is the size of Bevy's default window.
+const UNKNOWN_SCREEN: Vec2 = Vec2::new(1280.0, 720.0);
+
 /// A level's pixel as a point in its entity's space.
 pub fn pixel_to_local(pixel: Vec2) -> Vec2 {
     Vec2::new(pixel.x, -pixel.y)
@@ -90,6 +93,12 @@ impl Depths<'_> {
         layer - self.runs.get(layer).copied().flatten().unwrap_or(layer)
     }
 
+    /// Of a layer that is drawn as one picture. It is behind all that stands in the layer.
+    pub(crate) fn flattened(self, layer: usize) -> f32 {
+        let rank = self.rank(layer);
+        art_z(layer - rank, rank as f32 / (rank as f32 + 1.0))
+    }
+
     /// The topmost layer that is sorted by y.
     pub(crate) fn top_sorted(self) -> Option<usize> {
         self.runs.iter().rposition(Option::is_some)
@@ -129,6 +138,12 @@ pub(crate) struct Cameras<'w, 's> {
 pub(crate) struct View<'a> {
     /// In its pixels.
     pub area: PixelRect,
+    /// The logical pixels of the screen that one of its own is wide.
+    pub zoom: f32,
+    /// The physical pixels for each logical one.
+    pub density: f32,
+    /// The number of logical pixels in the view.
+    pub screen_pixels: f32,
     layers: Option<&'a RenderLayers>,
 }
 
@@ -153,8 +168,18 @@ impl Cameras<'_, '_> {
             Vec::from_iter(self.cameras.iter().filter(|(_, camera, ..)| camera.is_active));
         active.sort_by_key(|&(entity, camera, ..)| (camera.order.unsigned_abs(), entity));
         let place = *place;
-        active.into_iter().filter_map(move |(entity, _, projection, layers)| {
-            Some(View { area: seen(projection, &self.place_of(entity)?, &place)?, layers })
+        active.into_iter().filter_map(move |(entity, camera, projection, layers)| {
+            let corners @ [origin, across, _, down] =
+                corners_seen(projection, &self.place_of(entity)?, &place)?;
+            let screen_pixels =
+                camera.logical_viewport_size().unwrap_or(UNKNOWN_SCREEN).element_product();
+            Some(View {
+                area: PixelRect::around(corners),
+                zoom: (screen_pixels / (across - origin).perp_dot(down - origin).abs()).sqrt(),
+                density: camera.target_scaling_factor().unwrap_or(1.0),
+                screen_pixels,
+                layers,
+            })
         })
     }
 }
@@ -165,10 +190,18 @@ pub(crate) fn seen(
     camera: &GlobalTransform,
     place: &GlobalTransform,
 ) -> Option<PixelRect> {
+    corners_seen(projection, camera, place).map(PixelRect::around)
+}
+
+fn corners_seen(
+    projection: &Projection,
+    camera: &GlobalTransform,
+    place: &GlobalTransform,
+) -> Option<[Vec2; 4]> {
     let Projection::Orthographic(OrthographicProjection { area, .. }) = projection else {
         return None;
     };
     let on_level = |corner: Vec2| local_to_pixel(to_local(place, to_world(camera, corner)));
     let corners = PixelRect { min: area.min, max: area.max }.corners().map(on_level);
-    corners.iter().all(|corner| corner.is_finite()).then(|| PixelRect::around(corners))
+    corners.iter().all(|corner| corner.is_finite()).then_some(corners)
 }

@@ -94,6 +94,11 @@ impl Textures<'_> {
         })
     }
 
+    /// A texture that is not cached.
+    pub(crate) fn add(&mut self, pixels: RgbaImage) -> Handle<Image> {
+        self.assets.add(texture(pixels))
+    }
+
     /// The part of an image to draw a tile from: all of it, unless that is too large for a page.
     pub(crate) fn page_of(&self, images: &Images, picture: Picture) -> Option<Picture> {
         let whole = UVec2::from(images.get(picture.image)?.dimensions());

@@ -1,17 +1,22 @@
-//! Keeps tiles spawned around the cameras, and nowhere else. They are a cache of the level's data.
+//! Draws what the cameras see, and nothing else. What is drawn is a cache of the level's data.
 
 mod chunk;
+mod far;
 mod material;
+mod near;
 mod removal;
 
 use std::time::Duration;
 
 use bevy::{camera::visibility::RenderLayers, math::Affine2, prelude::*};
-use rustc_hash::FxHashMap;
 use tilewright_draw::{Look, Painter};
-use tilewright_level::{CellRect, Geometry, Parallax, PixelRect};
+use tilewright_level::{Layer, Parallax, PixelRect};
 
-use self::chunk::{Chunk, ChunkDrawer};
+use self::{
+    chunk::ChunkDrawer,
+    far::{Detail, Far},
+    near::Near,
+};
 use crate::{
     SpawnedLevel, TilewrightSystems,
     contents::Contents,
@@ -21,10 +26,11 @@ use crate::{
     spawned::LevelChanged,
 };
 
-/// The side of a drawn chunk, in cells.
-const CHUNK_CELLS: i32 = 16;
-/// How far out of view a chunk is kept, in cells, so that a shaking camera respawns nothing.
-const KEPT_MARGIN: i32 = 4;
+/// A view shows reduced images once a cell is less than this wide in logical pixels, with some
+/// room for rounding, and it has more than this many cells.
+const SMALLEST_CELL: f32 = 7.99;
+const MOST_SMALL_CELLS: f32 = 8192.0;
+const EVERYWHERE: PixelRect = PixelRect { min: Vec2::splat(-1e30), max: Vec2::splat(1e30) };
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((material::plugin, removal::plugin))
@@ -43,11 +49,25 @@ struct LayerView {
     painter: Option<Painter>,
     /// Where parallax last put the layer's entity.
     placed: Option<(Entity, Affine2)>,
-    chunks: FxHashMap<IVec2, Chunk>,
+    near: Near,
+    far: Far,
 }
 
-fn area_of(chunk: IVec2, geometry: Geometry) -> PixelRect {
-    geometry.squared().pixels_of(CellRect::new(chunk * CHUNK_CELLS, IVec2::splat(CHUNK_CELLS)))
+/// A layer that is being drawn.
+#[derive(Clone, Copy)]
+struct Drawing<'a> {
+    spawned: &'a SpawnedLevel,
+    index: usize,
+    /// The parent of what is drawn.
+    entity: Entity,
+    painter: Painter,
+    now: Duration,
+}
+
+impl<'a> Drawing<'a> {
+    fn layer(&self) -> &'a Layer {
+        &self.spawned.level().layers[self.index]
+    }
 }
 
 fn mark_stale_chunks(
@@ -62,7 +82,7 @@ fn mark_stale_chunks(
         views.0.resize_with(count, default);
         for (index, view) in views.0.iter_mut().enumerate() {
             view.painter = Painter::new(level, index, Look::Game);
-            view.chunks.values_mut().for_each(Chunk::mark_stale);
+            view.mark_stale(EVERYWHERE);
         }
         return;
     };
@@ -72,18 +92,12 @@ fn mark_stale_chunks(
             std::mem::replace(&mut view.painter, Painter::new(level, changed.index, Look::Game)),
             view.painter,
         ];
-        let reaches: Vec<_> = changed
-            .cells
-            .iter()
-            .flat_map(|&cells| {
-                painters.iter().flatten().map(move |painter| painter.reach(level, cells))
-            })
-            .collect();
-        for (&at, chunk) in &mut view.chunks {
-            let area = area_of(at, level.layers[changed.index].geometry);
-            if changed.look || reaches.iter().any(|reach| reach.overlaps(area)) {
-                chunk.mark_stale();
-            }
+        if changed.look {
+            view.mark_stale(EVERYWHERE);
+            continue;
+        }
+        for painter in painters.into_iter().flatten() {
+            changed.cells.iter().for_each(|&cells| view.mark_stale(painter.reach(level, cells)));
         }
     }
 }
@@ -109,7 +123,7 @@ fn draw_what_cameras_see(
             let entity =
                 contents.layers.get(index).filter(|&&entity| commands.get_entity(entity).is_ok());
             let Some((layer, &entity)) = spawned.level().layers.get(index).zip(entity) else {
-                view.chunks.drain().for_each(|(_, chunk)| drawer.erase(chunk));
+                view.erase(&mut drawer);
                 continue;
             };
             let placement = spawned.parallax(index);
@@ -123,65 +137,60 @@ fn draw_what_cameras_see(
                         .with_scale(scale),
                 );
             }
-            let to_layer = placement.inverse();
+            let Some(painter) = view.painter else {
+                view.erase(&mut drawer);
+                continue;
+            };
             let own_layers = layers_within(entity, &render_layers);
-            let seen =
-                all.iter().filter(|view| view.sees(own_layers)).map(|View { area, .. }| {
-                    PixelRect {
-                        min: to_layer.transform_point2(area.min),
-                        max: to_layer.transform_point2(area.max),
-                    }
-                });
-            view.draw(&mut drawer, &spawned, index, entity, seen, time.elapsed());
+            let drawing =
+                Drawing { spawned: &spawned, index, entity, painter, now: time.elapsed() };
+            view.draw(
+                &mut drawer,
+                &drawing,
+                placement,
+                all.iter().filter(|view| view.sees(own_layers)),
+            );
         }
     }
 }
 
 impl LayerView {
-    fn draw(
+    fn mark_stale(&mut self, pixels: PixelRect) {
+        self.near.mark_stale(pixels);
+        self.far.mark_stale(pixels);
+    }
+
+    fn erase(&mut self, drawer: &mut ChunkDrawer) {
+        self.near.erase(drawer);
+        self.far.erase(drawer);
+    }
+
+    /// `placement` leads from the layer's pixels to the level's.
+    fn draw<'a>(
         &mut self,
         drawer: &mut ChunkDrawer,
-        spawned: &SpawnedLevel,
-        index: usize,
-        entity: Entity,
-        seen: impl Iterator<Item = PixelRect> + Clone,
-        now: Duration,
+        drawing: &Drawing,
+        placement: Affine2,
+        views: impl Iterator<Item = &'a View<'a>>,
     ) {
-        let level = spawned.level();
-        let geometry = level.layers[index].geometry;
-        let painted = self.painter.map_or_else(CellRect::default, |painter| {
-            geometry.squared().cells_under(painter.extent())
-        });
-        let around = |margin| {
-            seen.clone().map(move |area| {
-                geometry
-                    .squared()
-                    .cells_under(area)
-                    .grown(margin)
-                    .intersection(painted)
-                    .in_blocks_of(CHUNK_CELLS)
-            })
-        };
-        // One that a reload made stale is redrawn only if it is in view, so it cannot be kept outside.
-        let margin = |chunk: &Chunk| if chunk.is_stale(Duration::ZERO) { 0 } else { KEPT_MARGIN };
-        for (_, chunk) in self
-            .chunks
-            .extract_if(|&at, chunk| !around(margin(chunk)).any(|kept| kept.contains(at)))
-        {
-            drawer.erase(chunk);
-        }
-        let Some(painter) = self.painter else { return };
-        for at in around(0).flat_map(CellRect::cells) {
-            let chunk = self.chunks.entry(at).or_default();
-            if chunk.is_stale(now) {
-                drawer.draw(
-                    chunk,
-                    spawned,
-                    index,
-                    entity,
-                    &painter.paint(level, area_of(at, geometry), now),
-                );
+        let (layer, to_layer) = (drawing.layer(), placement.inverse());
+        let (mut near, mut far) = (Vec::new(), Vec::new());
+        for view in views {
+            let area = PixelRect {
+                min: to_layer.transform_point2(view.area.min),
+                max: to_layer.transform_point2(view.area.max),
+            };
+            let zoom = view.zoom * layer.style.parallax.scale;
+            let cell_pixels = layer.geometry.cell_size.as_vec2().element_product() * zoom * zoom;
+            let is_far =
+                cell_pixels < SMALLEST_CELL.powi(2).min(view.screen_pixels / MOST_SMALL_CELLS);
+            if is_far && layer.cells().is_some() {
+                far.push((Detail::at_zoom(zoom * view.density), area));
+            } else {
+                near.push(area);
             }
         }
+        let tiled = self.near.draw(drawer, drawing, &near, !far.is_empty());
+        self.far.draw(drawer, drawing, &far, tiled);
     }
 }

@@ -5,16 +5,17 @@
 //! of slots cannot. `tiles.wgsl` places each quad and clips it to the chunk, so that the order of
 //! chunks never matters.
 
-use std::time::Duration;
-
 use bevy::{ecs::system::SystemParam, prelude::*};
 use bevy_ecs_tilemap::{FrustumCulling, prelude::*};
-use tilewright_draw::{DrawList, Quad, Surface, batches};
+use tilewright_draw::{DrawList, Quad, RgbaImage, Surface, batches};
 use tilewright_level::{Picture, PixelRect};
 
-use super::material::{Materials, QuadStyle, TileMaterial};
+use super::{
+    Drawing,
+    material::{Materials, QuadStyle, TileMaterial},
+};
 use crate::{
-    SpawnedLevel, pixel_to_local,
+    pixel_to_local,
     space::{Depths, art_z, color},
     textures::{PAGE_SIDE, Textures},
 };
@@ -22,25 +23,9 @@ use crate::{
 /// Keeps a tilemap's sides small, however many tiles are stacked in a chunk.
 const SLOTS_IN_A_ROW: u32 = 16;
 
+#[derive(Default)]
 pub(super) struct Chunk {
     tilemaps: Vec<(Entity, Tilemap)>,
-    valid_until: Option<Duration>,
-}
-
-impl Default for Chunk {
-    fn default() -> Self {
-        Self { tilemaps: Vec::new(), valid_until: Some(Duration::ZERO) }
-    }
-}
-
-impl Chunk {
-    pub(super) fn mark_stale(&mut self) {
-        self.valid_until = Some(Duration::ZERO);
-    }
-
-    pub(super) fn is_stale(&self, now: Duration) -> bool {
-        self.valid_until.is_some_and(|until| until <= now)
-    }
 }
 
 struct Tilemap {
@@ -111,17 +96,51 @@ impl ChunkDrawer<'_, '_> {
         }
     }
 
-    /// Makes a chunk show a draw list, and touches only the entities that differ.
-    pub(super) fn draw(
+    pub(super) fn upload(&mut self, pixels: RgbaImage) -> Handle<Image> {
+        self.textures.add(pixels)
+    }
+
+    /// Makes a chunk show a draw list.
+    pub(super) fn draw(&mut self, chunk: &mut Chunk, drawing: &Drawing, list: &DrawList) {
+        let wanted = self.tilemaps(drawing, list);
+        self.show(chunk, wanted);
+    }
+
+    /// Makes a chunk show some `parts` of a texture and its size, which is stretched over `area`.
+    pub(super) fn draw_image(
         &mut self,
         chunk: &mut Chunk,
-        spawned: &SpawnedLevel,
-        index: usize,
-        parent: Entity,
-        list: &DrawList,
+        drawing: &Drawing,
+        (texture, tile_size): (&Handle<Image>, UVec2),
+        area: PixelRect,
+        parts: &[PixelRect],
     ) {
-        let wanted = self.tilemaps(spawned, index, parent, list);
-        chunk.valid_until = list.valid_until;
+        let style = QuadStyle { tint: Vec4::ONE, size: area.size(), repeat: Vec2::ZERO };
+        let material = self.materials.get(texture.clone(), style);
+        let z = drawing.spawned.depths().flattened(drawing.index);
+        let shown = drawing.layer().style.clip.map_or(area, |clip| clip.intersection(area));
+        let tilemap = |part: PixelRect| Tilemap {
+            frame: Frame {
+                layer: drawing.entity,
+                material: material.clone(),
+                tile_size,
+                area: part,
+                z,
+            },
+            slots: vec![Slot {
+                texel: 0,
+                flip: default(),
+                corner: area.min - part.min,
+                turn: 0,
+                opacity: 1.0,
+            }],
+        };
+        let parts = parts.iter().filter(|part| part.overlaps(shown));
+        self.show(chunk, parts.map(|part| tilemap(part.intersection(shown))).collect());
+    }
+
+    /// Touches only the entities that differ.
+    fn show(&mut self, chunk: &mut Chunk, wanted: Vec<Tilemap>) {
         let mut shown = std::mem::take(&mut chunk.tilemaps).into_iter();
         for tilemap in wanted {
             let entity = match shown.next() {
@@ -141,14 +160,8 @@ impl ChunkDrawer<'_, '_> {
         self.despawn(shown);
     }
 
-    fn tilemaps(
-        &mut self,
-        spawned: &SpawnedLevel,
-        index: usize,
-        parent: Entity,
-        list: &DrawList,
-    ) -> Vec<Tilemap> {
-        let (layer, area) = (&spawned.level().layers[index], list.area);
+    fn tilemaps(&mut self, drawing: &Drawing, list: &DrawList) -> Vec<Tilemap> {
+        let (Drawing { spawned, index, .. }, layer, area) = (*drawing, drawing.layer(), list.area);
         // In 256ths of a pixel, since a quad's size picks up rounding from its position.
         let size_of = |quad: &Quad| (quad.area.size() * 256.0).round();
         let kind = |quad: &Quad| {
@@ -178,7 +191,7 @@ impl ChunkDrawer<'_, '_> {
             };
 
             let frame = Frame {
-                layer: parent,
+                layer: drawing.entity,
                 material: self.materials.get(texture, style),
                 tile_size,
                 area,

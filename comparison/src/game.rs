@@ -1,0 +1,156 @@
+//! One side's game: it loads a level, takes on a save, stands still and scrolls.
+
+use std::{
+    fs,
+    path::PathBuf,
+    time::{Duration, Instant},
+};
+
+use bevy::{prelude::*, time::TimeUpdateStrategy};
+use image::RgbaImage;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Result,
+    levels::twin_of,
+    screen::{SIZE, Screen},
+    side::{Side, Versions},
+};
+
+/// A picture is complete once the plugin has said so, and it has stayed for this many frames.
+const STEADY_FRAMES: u32 = 10;
+const PATIENCE: Duration = Duration::from_secs(300);
+/// Frames are timed until either is reached.
+const TIMED: (u32, Duration) = (400, Duration::from_secs(6));
+/// In pixels of the screen for each frame: three screens a second across.
+const SCROLL_SPEED: Vec2 = Vec2::new(32.0, 18.0);
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum View {
+    /// A pixel of the level is one of the screen.
+    Near,
+    Whole,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Job {
+    pub side: Side,
+    pub file: PathBuf,
+    /// The level's, in pixels.
+    pub size: [f32; 2],
+    pub view: View,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Measures {
+    pub load: Duration,
+    pub reload: Duration,
+    pub longest_reload_frame: Duration,
+    pub still: Duration,
+    pub scrolling: Duration,
+    pub added_bytes: usize,
+}
+
+impl Job {
+    pub const MOMENTS: [&str; 2] = ["loaded", "reloaded"];
+
+    pub fn picture(&self, moment: &str) -> PathBuf {
+        self.file.with_added_extension(format!("{moment}.{:?}.png", self.side))
+    }
+}
+
+/// A level that is despawned within the next frame: `bevy_ecs_tilemap` misses one between frames.
+#[derive(Component)]
+struct Finished;
+
+pub fn play(job: &Job) -> Result<Measures> {
+    let folder = job.file.parent().ok_or("the level is in no folder")?;
+    let kind = job.file.extension().unwrap_or_default().display();
+    let size = Vec2::from(job.size);
+    let mut screen = Screen::new(job.side, folder);
+    warm_up(&mut screen, job.side, format!("field-64.edit.{kind}"))?;
+
+    let scale = if job.view == View::Whole { (size / SIZE.as_vec2()).max_element() } else { 1.0 };
+    screen.look_at(Vec2::ZERO, scale);
+    let name = format!("playing.{kind}");
+    fs::copy(&job.file, folder.join(&name))?;
+    let before = resident_bytes()?;
+    let load = until_shown(&mut screen, |world| _ = job.side.spawn(world, name.clone(), size))?;
+    let added_bytes = resident_bytes()?.saturating_sub(before);
+
+    fs::copy(twin_of(&job.file), folder.join(&name))?;
+    let reload = until_shown(&mut screen, |world| world.resource::<AssetServer>().reload(name))?;
+    for (moment, shown) in Job::MOMENTS.into_iter().zip([&load, &reload]) {
+        shown.picture.save(job.picture(moment))?;
+    }
+
+    screen.app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / 60));
+    let still = mean_frame(&mut screen, |_, _| {})?;
+    // To and fro, over the middle of the level.
+    let reach = (size / 2.0 - SIZE.as_vec2() / 2.0).min(size * 0.24);
+    let scrolling = mean_frame(&mut screen, |screen, frame| {
+        let way = SCROLL_SPEED * scale * frame as f32 + 3.0 * reach;
+        screen.look_at((way.rem_euclid(4.0 * reach) - 2.0 * reach).abs() - reach, scale);
+    })?;
+    Ok(Measures {
+        load: load.after,
+        reload: reload.after,
+        longest_reload_frame: reload.longest_frame,
+        still,
+        scrolling,
+        added_bytes,
+    })
+}
+
+/// So that compiling shaders is in neither side's figures.
+fn warm_up(screen: &mut Screen, side: Side, level: String) -> Result<()> {
+    let despawn = |levels: Query<Entity, With<Finished>>, mut commands: Commands| {
+        levels.iter().for_each(|level| commands.entity(level).despawn());
+    };
+    screen.app.add_systems(Update, despawn);
+    screen.frame()?;
+    let mut root = Entity::PLACEHOLDER;
+    until_shown(screen, |world| root = side.spawn(world, level, Vec2::splat(1024.0)))?;
+    screen.app.world_mut().entity_mut(root).insert(Finished);
+    (0..STEADY_FRAMES).try_for_each(|_| screen.frame().map(drop))
+}
+
+struct Shown {
+    after: Duration,
+    longest_frame: Duration,
+    picture: RgbaImage,
+}
+
+fn until_shown(screen: &mut Screen, cause: impl FnOnce(&mut World)) -> Result<Shown> {
+    let versions = |screen: &Screen| screen.app.world().resource::<Versions>().0;
+    let (first, picture) = (versions(screen), screen.picture()?);
+    let mut shown = Shown { after: Duration::ZERO, longest_frame: Duration::ZERO, picture };
+    let (start, mut longest_frame, mut steady) = (Instant::now(), Duration::ZERO, 0);
+    cause(screen.app.world_mut());
+    while steady < STEADY_FRAMES {
+        let was_announced = versions(screen) > first;
+        longest_frame = longest_frame.max(screen.frame()?);
+        let (after, picture) = (start.elapsed(), screen.picture()?);
+        if after > PATIENCE {
+            return Err("the level was never shown".into());
+        }
+        steady += 1;
+        if !was_announced || picture.as_raw() != shown.picture.as_raw() {
+            (shown, steady) = (Shown { after, longest_frame, picture }, 0);
+        }
+    }
+    Ok(shown)
+}
+
+fn mean_frame(screen: &mut Screen, before: impl Fn(&mut Screen, u32)) -> Result<Duration> {
+    let (mut frames, mut sum) = (0, Duration::ZERO);
+    while frames < TIMED.0 && sum < TIMED.1 {
+        before(screen, frames);
+        (frames, sum) = (frames + 1, sum + screen.frame()?);
+    }
+    Ok(sum / frames)
+}
+
+fn resident_bytes() -> Result<usize> {
+    Ok(memory_stats::memory_stats().ok_or("the system does not tell memory use")?.physical_mem)
+}

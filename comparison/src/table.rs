@@ -1,0 +1,72 @@
+//! The results, as Markdown.
+
+use std::{fmt, time::Duration};
+
+#[derive(Default)]
+pub struct Table {
+    rows: Vec<String>,
+    pictures: usize,
+    mismatches: Vec<String>,
+}
+
+/// Tilewright's, then the peer's.
+pub type Both<T> = [T; 2];
+
+impl Table {
+    pub fn add_times(&mut self, level: &str, work: &str, times: Both<Duration>) {
+        self.add(level, work, times.map(|time| time.as_secs_f64() * 1000.0), "ms");
+    }
+
+    pub fn add(&mut self, level: &str, work: &str, [ours, theirs]: Both<f64>, unit: &str) {
+        let [ratio, ours, theirs] = [theirs / ours, ours, theirs].map(rounded);
+        let row = format!("| {level} | {work} | {ours} {unit} | {theirs} {unit} | {ratio}× |");
+        eprintln!("{row}");
+        self.rows.push(row);
+    }
+
+    pub fn add_picture(&mut self, name: &str, mismatch: Option<String>) {
+        self.pictures += 1;
+        self.mismatches.extend(mismatch.map(|how| format!("{name}: {how}")));
+    }
+
+    pub fn pictures_agree(&self) -> bool {
+        self.mismatches.is_empty()
+    }
+}
+
+impl fmt::Display for Table {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        writeln!(out, "| Level | Work | Tilewright | Peer | Ratio |\n|---|---|---|---|---|")?;
+        self.rows.iter().try_for_each(|row| writeln!(out, "{row}"))?;
+        let same = self.pictures - self.mismatches.len();
+        writeln!(out, "\n{same} of {} pairs of pictures agree.", self.pictures)?;
+        self.mismatches.iter().try_for_each(|mismatch| writeln!(out, "{mismatch}"))
+    }
+}
+
+fn rounded(number: f64) -> String {
+    let decimals = [1.0, 20.0].into_iter().filter(|&limit| number < limit).count();
+    format!("{number:.decimals$}")
+}
+
+/// The higher of two middle values.
+pub fn median<T: Ord>(values: impl IntoIterator<Item = T>) -> T {
+    let mut values = Vec::from_iter(values);
+    values.sort();
+    values.swap_remove(values.len() / 2)
+}
+
+/// The median times of two pieces of work that take turns. Dropping a result is not timed.
+pub fn in_turns<A, B>(
+    turns: usize,
+    mut ours: impl FnMut() -> crate::Result<A>,
+    mut theirs: impl FnMut() -> crate::Result<B>,
+) -> crate::Result<Both<Duration>> {
+    fn time<T>(work: impl FnOnce() -> crate::Result<T>) -> crate::Result<Duration> {
+        let start = std::time::Instant::now();
+        work().map(|_| start.elapsed())
+    }
+    let times = (0..turns).map(|_| Ok([time(&mut ours)?, time(&mut theirs)?]));
+    let times: Vec<_> = times.collect::<crate::Result<_>>()?;
+    Ok([0, 1].map(|side| median(times.iter().map(|both| both[side]))))
+}
