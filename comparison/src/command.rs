@@ -30,8 +30,7 @@ pub fn compare(run: &Run, table: &mut Table) -> Result<()> {
     Ok(())
 }
 
-/// What a program prints, if it succeeds.
-pub fn output(command: &mut Command) -> Result<Vec<u8>> {
+fn output(command: &mut Command) -> Result<Vec<u8>> {
     let output = command.output().map_err(|error| format!("{command:?}: {error}"))?;
     if !output.status.success() {
         return Err(format!("{command:?}: {}", String::from_utf8_lossy(&output.stderr)).into());

@@ -1,4 +1,5 @@
-//! One side's game: it loads a level, takes on a save, stands still and scrolls.
+//! One side's game, as a process of its own. It loads a level and takes on a save, and then runs
+//! some frames for each line of its input. It answers in lines of JSON.
 
 use std::{
     fs,
@@ -20,8 +21,9 @@ use crate::{
 /// A picture is complete once the plugin has said so, and it has stayed for this many frames.
 const STEADY_FRAMES: u32 = 10;
 const PATIENCE: Duration = Duration::from_secs(300);
-/// Frames are timed until either is reached.
-const TIMED: (u32, Duration) = (400, Duration::from_secs(6));
+/// Enough to scroll past several chunks, and for several steps of an animation.
+const RUN_FRAMES: u32 = 30;
+
 /// In pixels of the screen for each frame: three screens a second across.
 const SCROLL_SPEED: Vec2 = Vec2::new(32.0, 18.0);
 
@@ -30,6 +32,12 @@ pub enum View {
     /// A pixel of the level is one of the screen.
     Near,
     Whole,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub enum Motion {
+    Still,
+    Scrolling,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -46,8 +54,7 @@ pub struct Measures {
     pub load: Duration,
     pub reload: Duration,
     pub longest_reload_frame: Duration,
-    pub still: Duration,
-    pub scrolling: Duration,
+
     pub added_bytes: usize,
 }
 
@@ -63,7 +70,7 @@ impl Job {
 #[derive(Component)]
 struct Finished;
 
-pub fn play(job: &Job) -> Result<Measures> {
+pub fn play(job: &Job) -> Result<()> {
     let folder = job.file.parent().ok_or("the level is in no folder")?;
     let kind = job.file.extension().unwrap_or_default().display();
     let size = Vec2::from(job.size);
@@ -84,22 +91,35 @@ pub fn play(job: &Job) -> Result<Measures> {
         shown.picture.save(job.picture(moment))?;
     }
 
-    screen.app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / 60));
-    let still = mean_frame(&mut screen, |_, _| {})?;
-    // To and fro, over the middle of the level.
-    let reach = (size / 2.0 - SIZE.as_vec2() / 2.0).min(size * 0.24);
-    let scrolling = mean_frame(&mut screen, |screen, frame| {
-        let way = SCROLL_SPEED * scale * frame as f32 + 3.0 * reach;
-        screen.look_at((way.rem_euclid(4.0 * reach) - 2.0 * reach).abs() - reach, scale);
-    })?;
-    Ok(Measures {
+    answer(Measures {
         load: load.after,
         reload: reload.after,
         longest_reload_frame: reload.longest_frame,
-        still,
-        scrolling,
         added_bytes,
-    })
+    })?;
+
+    screen.app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / 60));
+    // To and fro, over the middle of the level.
+    let reach = (size / 2.0 - SIZE.as_vec2() / 2.0).min(size * 0.24);
+    let mut way = 3.0 * reach;
+    for line in std::io::stdin().lines() {
+        let speed = match serde_json::from_str(&line?)? {
+            Motion::Still => Vec2::ZERO,
+            Motion::Scrolling => SCROLL_SPEED * scale,
+        };
+        let frames = (0..RUN_FRAMES).map(|_| {
+            way = (way + speed).rem_euclid(4.0 * reach);
+            screen.look_at((way - 2.0 * reach).abs() - reach, scale);
+            screen.frame()
+        });
+        answer(frames.sum::<Result<Duration>>()? / RUN_FRAMES)?;
+    }
+    Ok(())
+}
+
+fn answer(value: impl Serialize) -> Result<()> {
+    println!("{}", serde_json::to_string(&value)?);
+    Ok(())
 }
 
 /// So that compiling shaders is in neither side's figures.
@@ -140,15 +160,6 @@ fn until_shown(screen: &mut Screen, cause: impl FnOnce(&mut World)) -> Result<Sh
         }
     }
     Ok(shown)
-}
-
-fn mean_frame(screen: &mut Screen, before: impl Fn(&mut Screen, u32)) -> Result<Duration> {
-    let (mut frames, mut sum) = (0, Duration::ZERO);
-    while frames < TIMED.0 && sum < TIMED.1 {
-        before(screen, frames);
-        (frames, sum) = (frames + 1, sum + screen.frame()?);
-    }
-    Ok(sum / frames)
 }
 
 fn resident_bytes() -> Result<usize> {

@@ -6,6 +6,7 @@ mod levels;
 mod parsers;
 mod pictures;
 mod plugins;
+mod process;
 mod screen;
 mod side;
 mod table;
@@ -45,7 +46,7 @@ struct Options {
 fn main() -> Result<ExitCode> {
     let options = Options::parse();
     if let Some(job) = &options.play {
-        println!("{}", serde_json::to_string(&game::play(&serde_json::from_str(job)?)?)?);
+        game::play(&serde_json::from_str(job)?)?;
         return Ok(ExitCode::SUCCESS);
     }
     let temporary = tempfile::tempdir()?;

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use image::{RgbaImage, imageops::thumbnail};
+use bevy::color::{ColorToPacked, LinearRgba, Srgba};
+use image::{GenericImageView, RgbaImage};
 
 use crate::Result;
 
@@ -17,8 +18,18 @@ pub fn open(file: &Path) -> Result<RgbaImage> {
 
 /// For a far view, where a peer shows one texel of each pixel's many, and Tilewright their mean.
 pub fn blurred_mismatch(ours: &RgbaImage, theirs: &RgbaImage) -> Option<String> {
-    let [ours, theirs] = [ours, theirs]
-        .map(|picture| thumbnail(picture, picture.width() / SQUARE, picture.height() / SQUARE));
+    let [ours, theirs] = [ours, theirs].map(blurred);
     let worst = ours.iter().zip(theirs.iter()).map(|(a, b)| a.abs_diff(*b)).max()?;
     (worst > MOST_OFF).then(|| format!("the colour of a square is off by {worst}"))
+}
+
+/// The mean light of each square.
+fn blurred(picture: &RgbaImage) -> RgbaImage {
+    RgbaImage::from_fn(picture.width() / SQUARE, picture.height() / SQUARE, |x, y| {
+        let square = picture.view(x * SQUARE, y * SQUARE, SQUARE, SQUARE);
+        let light =
+            square.pixels().map(|(.., pixel)| LinearRgba::from(Srgba::from_u8_array(pixel.0)));
+        let sum = light.fold(LinearRgba::NONE, |sum, light| sum + light);
+        Srgba::from(sum / SQUARE.pow(2) as f32).to_u8_array().into()
+    })
 }

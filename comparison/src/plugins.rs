@@ -1,17 +1,20 @@
 //! The plugin beside `bevy_ecs_tiled` and `bevy_ecs_ldtk`, each in a process of its own.
 
-use std::{process::Command, time::Duration};
+use std::{
+    path::Path,
+    time::{Duration, Instant},
+};
 
 use tilewright_tests::mismatch;
 
 use crate::{
     Result, Run,
-    command::output,
-    game::{Job, Measures, View},
+    game::{Job, Measures, Motion, View},
     parsers,
     pictures::{blurred_mismatch, open},
+    process::Process,
     side::Side,
-    table::{Both, Table, median},
+    table::{Both, Table, medians},
 };
 
 const CASES: [(&str, View); 12] = [
@@ -29,43 +32,78 @@ const CASES: [(&str, View); 12] = [
     ("sorted-256.tmx", View::Near),
 ];
 
+/// The level whose still frame is the measure for the frames of the largest.
+const SMALLEST_AND_LARGEST: [&str; 2] = ["field-64.tmx", "field-1024.tmx"];
+/// In a round, games take turns at running frames this often, or for this long.
+const TURNS: (usize, Duration) = (6, Duration::from_secs(4));
+
 pub fn compare(run: &Run, table: &mut Table) -> Result<()> {
     for (name, view) in CASES {
         let Some(file) = run.level(name) else { continue };
-        let size = parsers::read(&file)?.header.bounds.size().to_array();
-        let jobs = [Side::Tilewright, Side::peer_for(&file)].map(|side| Job {
-            side,
-            file: file.clone(),
-            size,
-            view,
-        });
-        let rounds = (0..run.rounds).map(|_| Ok([play(&jobs[0])?, play(&jobs[1])?]));
-        add_rows(table, name, view, &rounds.collect::<Result<Vec<_>>>()?);
+        let jobs = [job(Side::Tilewright, &file, view)?, job(Side::peer_for(&file), &file, view)?];
+        let (mut measures, mut frames) = (Vec::new(), Vec::new());
+        for _ in 0..run.rounds {
+            let ((ours, our_measures), (theirs, their_measures)) =
+                (Process::start(&jobs[0])?, Process::start(&jobs[1])?);
+            measures.push([our_measures, their_measures]);
+            frames.extend(frames_in_turns([ours, theirs])?);
+        }
+        let title = if view == View::Whole { format!("{name}, all in view") } else { name.into() };
+        add_measures(table, &title, &measures);
+        table.add_times(&title, "Still frame", medians(&frames, |frames| frames.still));
+        table.add_times(&title, "Scrolling frame", medians(&frames, |frames| frames.scrolling));
         add_pictures(table, name, &jobs)?;
     }
+    compare_sizes(run, table)
+}
+
+fn compare_sizes(run: &Run, table: &mut Table) -> Result<()> {
+    let [smallest, largest] = SMALLEST_AND_LARGEST;
+    let Some(large) = run.level(largest) else { return Ok(()) };
+    let start = |file: &Path| Process::start(&job(Side::Tilewright, file, View::Near)?);
+    let mut frames = Vec::new();
+    for _ in 0..run.rounds {
+        frames.extend(frames_in_turns([start(&large)?.0, start(&run.folder.join(smallest))?.0])?);
+    }
+    let title = format!("{largest}, against Tilewright on {smallest}");
+    table.add_times(&title, "Still frame", medians(&frames, |frames| frames.still));
+    table.add_times(&title, "Scrolling frame", medians(&frames, |frames| frames.scrolling));
     Ok(())
 }
 
-fn play(job: &Job) -> Result<Measures> {
-    let mut game = Command::new(std::env::current_exe()?);
-    Ok(serde_json::from_slice(&output(game.arg("--play").arg(serde_json::to_string(job)?))?)?)
+fn job(side: Side, file: &Path, view: View) -> Result<Job> {
+    let size = parsers::read(file)?.header.bounds.size().to_array();
+    Ok(Job { side, file: file.to_owned(), size, view })
 }
 
-fn add_rows(table: &mut Table, name: &str, view: View, rounds: &[Both<Measures>]) {
-    let name = &if view == View::Whole { format!("{name}, all in view") } else { name.to_owned() };
-    let times: [(&str, fn(&Measures) -> Duration); 5] = [
-        ("Load", |measures| measures.load),
-        ("Reload", |measures| measures.reload),
-        ("Longest frame of a reload", |measures| measures.longest_reload_frame),
-        ("Still frame", |measures| measures.still),
-        ("Scrolling frame", |measures| measures.scrolling),
-    ];
-    for (work, time) in times {
-        let of_side = |side: usize| median(rounds.iter().map(|both| time(&both[side])));
-        table.add_times(name, work, [0, 1].map(of_side));
-    }
-    let bytes = [0, 1].map(|side| median(rounds.iter().map(|both| both[side].added_bytes)));
-    table.add(name, "Memory added", bytes.map(|bytes| bytes as f64 / 1e6), "MB");
+struct Frames {
+    still: Duration,
+    scrolling: Duration,
+}
+
+/// Short turns, so that what else the machine does slows both alike.
+fn frames_in_turns(mut games: Both<Process>) -> Result<Vec<Both<Frames>>> {
+    let start = Instant::now();
+    let turn = |game: &mut Process| -> Result<Frames> {
+        Ok(Frames {
+            still: game.mean_frame(Motion::Still)?,
+            scrolling: game.mean_frame(Motion::Scrolling)?,
+        })
+    };
+    let turns = (0..TURNS.0).take_while(|_| start.elapsed() < TURNS.1);
+    turns.map(|_| Ok([turn(&mut games[0])?, turn(&mut games[1])?])).collect()
+}
+
+fn add_measures(table: &mut Table, title: &str, rounds: &[Both<Measures>]) {
+    table.add_times(title, "Load", medians(rounds, |it| it.load));
+    table.add_times(title, "Reload", medians(rounds, |it| it.reload));
+    table.add_times(
+        title,
+        "Longest frame of the reload",
+        medians(rounds, |it| it.longest_reload_frame),
+    );
+    let bytes = medians(rounds, |it| it.added_bytes);
+    table.add(title, "Memory added", bytes.map(|bytes| bytes as f64 / 1e6), "MB");
 }
 
 fn add_pictures(table: &mut Table, name: &str, jobs: &Both<Job>) -> Result<()> {

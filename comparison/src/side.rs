@@ -7,7 +7,8 @@ use bevy_ecs_ldtk::prelude::{
     IntGridRendering, LdtkPlugin, LdtkSettings, LdtkWorldBundle, LevelEvent, LevelSelection,
 };
 use bevy_ecs_tiled::prelude::{
-    MapCreated, TiledEvent, TiledMap, TiledPlugin, TiledPluginConfig, TilemapAnchor,
+    MapCreated, TiledEvent, TiledMap, TiledMapLayerZOffset, TiledPlugin, TiledPluginConfig,
+    TilemapAnchor,
 };
 use bevy_tilewright::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -62,7 +63,14 @@ impl Side {
         let server = world.resource::<AssetServer>().clone();
         match self {
             Self::Tilewright => world.spawn((LevelRoot(server.load(name)), Centered)),
-            Self::BevyEcsTiled => world.spawn((TiledMap(server.load(name)), TilemapAnchor::Center)),
+            Self::BevyEcsTiled => {
+                // By default, its eleventh layer from the top is out of the camera's range.
+                world.spawn((
+                    TiledMap(server.load(name)),
+                    TilemapAnchor::Center,
+                    TiledMapLayerZOffset(1.0),
+                ))
+            }
             Self::BevyEcsLdtk => world.spawn(LdtkWorldBundle {
                 ldtk_handle: server.load(name).into(),
                 transform: Transform::from_translation((-size / 2.0).extend(0.0)),

@@ -49,11 +49,13 @@ fn rounded(number: f64) -> String {
     format!("{number:.decimals$}")
 }
 
-/// The higher of two middle values.
-pub fn median<T: Ord>(values: impl IntoIterator<Item = T>) -> T {
-    let mut values = Vec::from_iter(values);
-    values.sort();
-    values.swap_remove(values.len() / 2)
+/// For each side. Of two middle values, it takes the higher.
+pub fn medians<T, V: Ord>(runs: &[Both<T>], value: impl Fn(&T) -> V) -> Both<V> {
+    [0, 1].map(|side| {
+        let mut values = Vec::from_iter(runs.iter().map(|both| value(&both[side])));
+        values.sort();
+        values.swap_remove(values.len() / 2)
+    })
 }
 
 /// The median times of two pieces of work that take turns. Dropping a result is not timed.
@@ -68,5 +70,5 @@ pub fn in_turns<A, B>(
     }
     let times = (0..turns).map(|_| Ok([time(&mut ours)?, time(&mut theirs)?]));
     let times: Vec<_> = times.collect::<crate::Result<_>>()?;
-    Ok([0, 1].map(|side| median(times.iter().map(|both| both[side]))))
+    Ok(medians(&times, |&time| time))
 }

@@ -1,21 +1,13 @@
-use bevy::{
-    camera::{CameraUpdateSystems, visibility::RenderLayers},
-    prelude::*,
-};
+use bevy::{camera::visibility::RenderLayers, prelude::*};
 
 use crate::{
-    Cursor, SpawnedLevel, TilewrightSystems, WorldLevels,
+    Cursor, SpawnedLevel, WorldLevels,
     space::{local_rect, meet, nearest, seen, to_local},
+    steps::{Phase, Step},
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(
-        PostUpdate,
-        move_cameras
-            .in_set(TilewrightSystems::Camera)
-            .after(CameraUpdateSystems)
-            .before(TilewrightSystems::Draw),
-    );
+    app.add_systems(Step::Camera, move_cameras.in_set(Phase::Views));
 }
 
 /// A camera that follows a target, or else scrolls by the arrow keys, WASD and dragging. Its view

@@ -1,10 +1,14 @@
 use bevy::prelude::*;
 
-use crate::{SpawnedLevel, TilewrightSystems, spawned::LevelChanged};
+use crate::{
+    SpawnedLevel,
+    spawned::LevelChanged,
+    steps::{Phase, Step},
+};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(center_new_version)
-        .add_systems(PostUpdate, center_all.before(TilewrightSystems::Camera));
+        .add_systems(Step::Camera, center_all.in_set(Phase::Levels));
 }
 
 /// Keeps the middle of a [`LevelRoot`](crate::LevelRoot)'s level on the origin, or on its parent.

@@ -12,17 +12,16 @@ use tilewright_rules::{
 };
 
 use crate::{
-    SpawnedLevel, TilewrightSystems,
+    SpawnedLevel,
     contents::{Contents, Part, Record, settle, with_contents},
     local_to_pixel, pixel_to_local,
     space::to_local,
+    steps::Step,
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.register_required_components::<SpawnedLevel, CellBodies>().add_systems(
-        PreUpdate,
-        follow_settings.in_set(TilewrightSystems::Load).after(crate::following::follow_assets),
-    );
+    app.register_required_components::<SpawnedLevel, CellBodies>()
+        .add_systems(Step::Load, follow_settings.after(crate::following::follow_assets));
     #[cfg(feature = "avian")]
     app.add_plugins(avian::plugin);
 }

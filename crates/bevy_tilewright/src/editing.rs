@@ -4,12 +4,17 @@ use bevy::prelude::*;
 use tilewright_level::{AutotileRule, CellRect, Patch, PathRole};
 use tilewright_rules::{CutOff, EditError, Edits, Paint, WhichLayer};
 
-use crate::{Enemy, SpawnedLevel, TilewrightSystems, contents::catch_up};
+use crate::{
+    Enemy, SpawnedLevel,
+    contents::catch_up,
+    following::follow_assets,
+    steps::{Phase, Step},
+};
 
 pub(super) fn plugin(app: &mut App) {
     // Also before a reload, which can renumber the layers that a waiting patch names.
-    app.add_systems(PreUpdate, announce_edits.before(TilewrightSystems::Load))
-        .add_systems(PostUpdate, announce_edits.before(TilewrightSystems::Camera));
+    app.add_systems(Step::Load, announce_edits.before(follow_assets))
+        .add_systems(Step::Camera, announce_edits.in_set(Phase::Levels));
 }
 
 /// Fires in `PostUpdate` of a frame in which the game changed a level, once for all its edits and
@@ -102,7 +107,10 @@ impl SpawnedLevel {
     }
 }
 
-fn announce_edits(mut commands: Commands, mut levels: Query<(Entity, &mut SpawnedLevel)>) {
+pub(crate) fn announce_edits(
+    mut commands: Commands,
+    mut levels: Query<(Entity, &mut SpawnedLevel)>,
+) {
     for (entity, mut level) in levels.iter_mut().filter(|(_, level)| !level.pending.is_empty()) {
         let patch = std::mem::take(&mut level.bypass_change_detection().pending);
         commands.queue(move |world: &mut World| {

@@ -17,14 +17,13 @@ pub use self::{
     sending::{EnemySpawner, Waves},
     targets::{Enemies, Target},
 };
-use crate::TilewrightSystems;
+
+use crate::steps::Step;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins((placing::plugin, look::plugin, sending::plugin, targets::plugin)).add_systems(
-        FixedUpdate,
-        (walking::walk_enemies, sending::send_enemies, sending::announce_cleared_waves)
-            .chain()
-            .in_set(TilewrightSystems::Walk),
+        Step::Walk,
+        (walking::walk_enemies, sending::send_enemies, sending::announce_cleared_waves).chain(),
     );
 }
 

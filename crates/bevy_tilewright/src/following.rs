@@ -9,18 +9,17 @@ use tilewright_rules::LiveLevel;
 
 use crate::{
     LevelAsset, LevelFaults, LevelReady, LevelReloaded, LevelRoot, SelectLevel, SpawnedLevel,
-    TilewrightSystems,
     asset::load_part,
     contents::{LevelId, catch_up},
     registration::Registered,
     space::Sorting,
     spawned::Report,
+    steps::Step,
     world::InWorld,
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(stop_showing)
-        .add_systems(PreUpdate, follow_assets.in_set(TilewrightSystems::Load));
+    app.add_observer(stop_showing).add_systems(Step::Load, follow_assets);
 }
 
 /// What an entity asks for.

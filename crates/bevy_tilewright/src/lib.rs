@@ -37,16 +37,13 @@ mod registration;
 mod render_layers;
 mod space;
 mod spawned;
+mod steps;
 mod textures;
 mod view;
 mod world;
 mod y_sort;
 
-use bevy::{
-    asset::{AssetEventSystems, AssetTrackingSystems},
-    camera::{CameraUpdateSystems, visibility::VisibilitySystems},
-    prelude::*,
-};
+use bevy::prelude::*;
 pub use tilewright_check as check;
 pub use tilewright_draw as draw;
 pub use tilewright_generate as generate;
@@ -113,15 +110,7 @@ pub enum TilewrightSystems {
 
 impl Plugin for TilewrightPlugin {
     fn build(&self, app: &mut App) {
-        app.configure_sets(PreUpdate, TilewrightSystems::Load.after(AssetTrackingSystems))
-            .configure_sets(
-                PostUpdate,
-                TilewrightSystems::Draw
-                    .after(CameraUpdateSystems)
-                    .before(AssetEventSystems)
-                    .before(TransformSystems::Propagate)
-                    .before(VisibilitySystems::VisibilityPropagate),
-            )
+        app.add_plugins(steps::plugin)
             .add_plugins((
                 textures::plugin,
                 registration::plugin,

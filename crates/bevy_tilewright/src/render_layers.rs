@@ -1,17 +1,14 @@
 //! Passes the `RenderLayers` of a world, a level or a layer on to what is drawn for it.
 
-use bevy::{
-    camera::visibility::{RenderLayers, VisibilitySystems},
-    prelude::*,
+use bevy::{camera::visibility::RenderLayers, prelude::*};
+
+use crate::{
+    LevelLayer, LevelRoot, LevelWorld,
+    steps::{Phase, Step},
 };
 
-use crate::{LevelLayer, LevelRoot, LevelWorld, TilewrightSystems};
-
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(
-        PostUpdate,
-        pass_on_layers.after(TilewrightSystems::Draw).before(VisibilitySystems::CheckVisibility),
-    );
+    app.add_systems(Step::Draw, pass_on_layers.in_set(Phase::Tidying));
 }
 
 /// The layers that an entity has from its parent. Any others are the game's.

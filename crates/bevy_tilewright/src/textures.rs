@@ -19,7 +19,10 @@ use rustc_hash::FxHashMap;
 use tilewright_draw::{Images, MAX_QUAD_SIDE, RgbaImage, Surface};
 use tilewright_level::{Color, Picture};
 
-use crate::LevelReloaded;
+use crate::{
+    LevelReloaded,
+    steps::{Phase, Step},
+};
 
 /// The longest side of a texture of tiles: a place in it has to fit the 24 exact bits of an `f32`.
 pub(crate) const PAGE_SIDE: u32 = MAX_QUAD_SIDE;
@@ -28,7 +31,9 @@ pub(super) fn plugin(app: &mut App) {
     if !app.world().contains_resource::<Assets<Image>>() {
         app.init_asset::<Image>();
     }
-    app.init_resource::<Cache>().add_observer(forget_unused_parts).add_systems(Last, forget_unused);
+    app.init_resource::<Cache>()
+        .add_observer(forget_unused_parts)
+        .add_systems(Step::Draw, forget_unused.in_set(Phase::Tidying));
 }
 
 #[derive(Resource, Default)]

@@ -5,6 +5,7 @@ mod far;
 mod material;
 mod near;
 mod removal;
+mod tilemap;
 
 use std::time::Duration;
 
@@ -18,12 +19,13 @@ use self::{
     near::Near,
 };
 use crate::{
-    SpawnedLevel, TilewrightSystems,
+    SpawnedLevel,
     contents::Contents,
     pixel_to_local,
     render_layers::layers_within,
     space::{Cameras, View},
     spawned::LevelChanged,
+    steps::{Phase, Step},
 };
 
 /// A view shows reduced images once a cell is less than this wide in logical pixels, with some
@@ -36,7 +38,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_plugins((material::plugin, removal::plugin))
         .register_required_components::<SpawnedLevel, LayerViews>()
         .add_observer(mark_stale_chunks)
-        .add_systems(PostUpdate, draw_what_cameras_see.in_set(TilewrightSystems::Draw));
+        .add_systems(Step::Draw, draw_what_cameras_see.in_set(Phase::Views));
 }
 
 /// By the level's layers.
@@ -152,6 +154,7 @@ fn draw_what_cameras_see(
             );
         }
     }
+    drawer.end_frame();
 }
 
 impl LayerView {

@@ -6,11 +6,13 @@ use tilewright_level::{Code, Diagnostic, Key, LevelHeader, PixelRect};
 use tilewright_rules::Edits;
 
 use crate::{
-    LevelAsset, LevelFaults, LevelRoot, SelectLevel, SpawnedLevel, TilewrightSystems,
+    LevelAsset, LevelFaults, LevelRoot, SelectLevel, SpawnedLevel,
+    editing::announce_edits,
     following::{failure_of, follow_assets, source_of},
     local_to_pixel, pixel_to_local,
     space::{Cameras, local_rect, to_local},
     spawned::Report,
+    steps::{Phase, Step},
 };
 
 /// The z from one of LDtk's depths to the next, which leaves room for as many layers.
@@ -21,19 +23,15 @@ const LINGER: f32 = 64.0;
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(despawn_levels)
         .add_systems(
-            PreUpdate,
-            (follow_projects, stream_levels)
-                .chain()
-                .before(follow_assets)
-                .in_set(TilewrightSystems::Load),
+            Step::Load,
+            (follow_projects, stream_levels).chain().after(announce_edits).before(follow_assets),
         )
         // Again once the cameras have moved, so that a jump to a level that is in memory has no blank frame.
         .add_systems(
-            PostUpdate,
+            Step::Draw,
             (stream_levels, follow_assets.run_if(any_match_filter::<Added<InWorld>>))
                 .chain()
-                .after(TilewrightSystems::Camera)
-                .before(TilewrightSystems::Draw),
+                .in_set(Phase::Levels),
         );
 }
 

@@ -2,15 +2,16 @@ use bevy::prelude::*;
 use tilewright_level::{Key, Patch};
 
 use crate::{
-    SpawnedLevel, TilewrightSystems, local_to_pixel,
+    SpawnedLevel, local_to_pixel,
     space::{nearest, to_local},
     spawned::LevelChanged,
+    steps::{Phase, Step},
 };
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<LevelsMoved>()
         .add_observer(note_new_layout)
-        .add_systems(PostUpdate, sort_by_y.in_set(TilewrightSystems::Draw));
+        .add_systems(Step::Draw, sort_by_y.in_set(Phase::Views));
 }
 
 /// Sets an entity's z from its y, so that it sorts among the tiles and objects of the layers that

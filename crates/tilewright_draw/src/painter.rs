@@ -76,6 +76,18 @@ impl Painter {
             .grown(self.overhang)
     }
 
+    /// Roughly how many tiles lie in `area`, at a fraction of the cost of painting it.
+    pub fn count_about(&self, level: &Level, area: PixelRect) -> usize {
+        let Some(layer) = level.layers.get(self.layer) else { return 0 };
+        let block = layer.geometry.cells_under(area);
+        layer.cells().map_or(0, |cells| {
+            let grids = cells.pieces.plies().chain([&cells.tiles]);
+            let on_grids: usize = grids.map(|grid| grid.count_within(block)).sum();
+            on_grids.saturating_sub(cells.pieces.replaced.count_within(block))
+                + cells.loose.within(block).count()
+        })
+    }
+
     /// Everything that shows in `area` at `time`, including what only sticks into it. The lists of
     /// neighbouring areas make the whole picture.
     pub fn paint(&self, level: &Level, area: PixelRect, time: Duration) -> DrawList {

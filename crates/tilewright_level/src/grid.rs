@@ -147,6 +147,16 @@ impl<T: Copy + Default + PartialEq> Grid<T> {
         found
     }
 
+    /// How many cells of a block are filled.
+    pub fn count_within(&self, block: CellRect) -> usize {
+        let in_chunk = |(at, chunk): (IVec2, &Arc<Chunk<T>>)| {
+            let part = block_of(at).intersection(block);
+            let row = |y| &chunk[slot_of(part.min.with_y(y))..][..part.size().x as usize];
+            (part.min.y..part.max.y).flat_map(row).filter(|value| **value != T::default()).count()
+        };
+        chunks_within(&self.chunks, CHUNK_SIDE, block).into_iter().map(in_chunk).sum()
+    }
+
     /// The chunks that may hold a filled cell, as blocks of cells.
     pub fn blocks(&self) -> impl Iterator<Item = CellRect> {
         self.chunks.keys().map(|&chunk| block_of(chunk))
@@ -232,7 +242,8 @@ mod tests {
             CellRect::of_cell(IVec2::ZERO).grown(400),
         ] {
             let in_order = block.cells().filter_map(|cell| Some((cell, *plain.get(&cell)?)));
-            assert_eq!(grid.within(block), in_order.collect::<Vec<_>>());
+            let in_order = Vec::from_iter(in_order);
+            assert_eq!((grid.count_within(block), grid.within(block)), (in_order.len(), in_order));
         }
         assert!(
             plain

@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use glam::{Affine2, BVec2, Vec2};
 
 use crate::{Cells, Color, Geometry, Key, Located, Object, Picture, PixelRect, Properties, Source};
@@ -76,7 +78,7 @@ impl Layer {
     /// Its objects or entities, to change them.
     pub fn objects_mut(&mut self) -> Option<&mut Vec<Located<Object>>> {
         match &mut self.content {
-            Content::Objects(objects) => Some(&mut objects.list),
+            Content::Objects(objects) => Some(Arc::make_mut(&mut objects.list)),
             _ => None,
         }
     }
@@ -173,8 +175,8 @@ pub enum Content {
 /// The content of an object or entity layer.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Objects {
-    /// In the file's order.
-    pub list: Vec<Located<Object>>,
+    /// In the file's order. Copies of a level share it until one changes it.
+    pub list: Arc<Vec<Located<Object>>>,
     /// Which are drawn over which.
     pub order: ObjectOrder,
 }

@@ -1,7 +1,7 @@
 use glam::{IVec2, Vec2};
 
 /// A block of cells.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct CellRect {
     /// The top left cell.
     pub min: IVec2,
@@ -39,6 +39,11 @@ impl CellRect {
     /// Whether it holds this cell.
     pub fn contains(self, cell: IVec2) -> bool {
         cell.cmpge(self.min).all() && cell.cmplt(self.max).all()
+    }
+
+    /// Whether the two share a cell.
+    pub fn overlaps(self, other: Self) -> bool {
+        !self.intersection(other).is_empty()
     }
 
     /// The smallest block that holds both.

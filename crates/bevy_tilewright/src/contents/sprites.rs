@@ -8,8 +8,9 @@ use tilewright_level::{Definitions, Flip, Object, PixelRect, Style};
 
 use super::LevelObject;
 use crate::{
-    TilewrightSystems, pixel_to_local,
+    pixel_to_local,
     space::{EDGE_NUDGE, TEXEL_BIAS, color},
+    steps::{Phase, Step},
     textures::Textures,
 };
 
@@ -17,7 +18,7 @@ use crate::{
 const SAFE_SIDE: f32 = 2048.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(PostUpdate, animate_objects.in_set(TilewrightSystems::Draw));
+    app.add_systems(Step::Draw, animate_objects.in_set(Phase::Views));
 }
 
 #[derive(Clone, PartialEq)]

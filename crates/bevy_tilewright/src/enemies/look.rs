@@ -8,9 +8,12 @@ use super::{Enemy, targets::Crowded};
 use crate::{SpawnedLevel, TilewrightSystems, pixel_to_local, space::Depths, textures::texture};
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<BuiltInLook>()
-        .add_observer(take_on_look)
-        .add_systems(Update, (move_enemies, turn_sprites).in_set(TilewrightSystems::Walk));
+    app.init_resource::<BuiltInLook>().add_observer(take_on_look).add_systems(
+        Update,
+        (move_enemies, turn_sprites)
+            .run_if(any_with_component::<Enemy>)
+            .in_set(TilewrightSystems::Walk),
+    );
 }
 
 /// How an enemy turns to its way. A picture has to look east.

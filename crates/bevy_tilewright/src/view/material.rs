@@ -21,7 +21,10 @@ use bevy::{
 use bevy_ecs_tilemap::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::textures::is_shared;
+use crate::{
+    steps::{Phase, Step},
+    textures::is_shared,
+};
 
 const SHADER: &str = "embedded://bevy_tilewright/view/tiles.wgsl";
 
@@ -39,7 +42,9 @@ pub(super) fn plugin(app: &mut App) {
     } else {
         app.init_asset::<TileMaterial>();
     }
-    app.init_resource::<Cache>().add_systems(Last, forget_unused);
+    app.init_resource::<Placeholder>()
+        .init_resource::<Cache>()
+        .add_systems(Step::Draw, forget_unused.in_set(Phase::Tidying));
 }
 
 /// The crate does not order its materials after their textures, so a new one would be blank for a frame.
@@ -48,17 +53,33 @@ fn upload_images(world: &mut World) {
 }
 
 #[derive(Asset, TypePath, AsBindGroup, Clone, Debug, Default)]
+#[bind_group_data(Quads)]
 pub(super) struct TileMaterial {
     #[texture(0)]
     page: Handle<Image>,
     #[uniform(1)]
     style: QuadStyle,
+    quads: Quads,
+}
+
+/// Picks one of two shaders, since the short one fills pixels a fifth faster on a software GPU.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) enum Quads {
+    #[default]
+    Plain,
+    /// They may be turned, repeat, or reach out of their image.
+    Unusual,
+}
+
+impl From<&TileMaterial> for Quads {
+    fn from(material: &TileMaterial) -> Self {
+        material.quads
+    }
 }
 
 /// What the quads of a tilemap share. See `tiles.wgsl`.
 #[derive(ShaderType, Clone, Copy, Debug, Default)]
 pub(super) struct QuadStyle {
-    pub tint: Vec4,
     pub size: Vec2,
     pub repeat: Vec2,
 }
@@ -79,6 +100,10 @@ impl MaterialTilemap for TileMaterial {
         for target in fragment.targets.iter_mut().flatten() {
             target.blend = Some(BlendState::ALPHA_BLENDING);
         }
+        if key.bind_group_data == Quads::Unusual {
+            descriptor.vertex.shader_defs.push("UNUSUAL".into());
+            fragment.shader_defs.push("UNUSUAL".into());
+        }
         // The key lacks the camera's `CompositingSpace`, but `Srgb` is what selects this format.
         if key.tilemap_pipeline_key.target_format == TextureFormat::Rgba8Unorm {
             fragment.shader_defs.push("SRGB_OUTPUT".into());
@@ -86,14 +111,17 @@ impl MaterialTilemap for TileMaterial {
     }
 }
 
+/// Stands in for the texture that the crate insists on.
 #[derive(Resource)]
-struct Cache {
-    /// Stands in for the texture that the crate insists on.
-    placeholder: Handle<Image>,
-    by_look: FxHashMap<(AssetId<Image>, [[u32; 4]; 2]), Handle<TileMaterial>>,
+pub(super) struct Placeholder(Handle<Image>);
+
+impl Placeholder {
+    pub(super) fn texture(&self) -> TilemapTexture {
+        TilemapTexture::TextureContainer(self.0.clone())
+    }
 }
 
-impl FromWorld for Cache {
+impl FromWorld for Placeholder {
     fn from_world(world: &mut World) -> Self {
         let two_layers = Extent3d { width: 1, height: 1, depth_or_array_layers: 2 };
         let mut image = Image::new_fill(
@@ -104,8 +132,13 @@ impl FromWorld for Cache {
             RenderAssetUsages::default(),
         );
         image.texture_descriptor.usage |= TextureUsages::COPY_SRC;
-        Self { placeholder: world.resource_mut::<Assets<Image>>().add(image), by_look: default() }
+        Self(world.resource_mut::<Assets<Image>>().add(image))
     }
+}
+
+#[derive(Resource, Default)]
+struct Cache {
+    by_look: FxHashMap<(AssetId<Image>, [u32; 4], Quads), Handle<TileMaterial>>,
 }
 
 fn forget_unused(mut cache: ResMut<Cache>) {
@@ -119,20 +152,18 @@ pub(super) struct Materials<'w> {
 }
 
 impl Materials<'_> {
-    pub(super) fn get(&mut self, page: Handle<Image>, style: QuadStyle) -> Handle<TileMaterial> {
-        let look = (
-            page.id(),
-            [style.tint, (style.size, style.repeat).into()]
-                .map(|numbers| numbers.to_array().map(f32::to_bits)),
-        );
+    pub(super) fn get(
+        &mut self,
+        page: Handle<Image>,
+        style: QuadStyle,
+        quads: Quads,
+    ) -> Handle<TileMaterial> {
+        let look =
+            (page.id(), Vec4::from((style.size, style.repeat)).to_array().map(f32::to_bits), quads);
         self.cache
             .by_look
             .entry(look)
-            .or_insert_with(|| self.assets.add(TileMaterial { page, style }))
+            .or_insert_with(|| self.assets.add(TileMaterial { page, style, quads }))
             .clone()
-    }
-
-    pub(super) fn placeholder(&self) -> TilemapTexture {
-        TilemapTexture::TextureContainer(self.cache.placeholder.clone())
     }
 }

@@ -1,104 +1,172 @@
 //! A layer as tiles, in chunks around the cameras that are close to it.
+//!
+//! A draw call costs as much as some hundreds of quads, so a chunk is large where the layer is
+//! sparse, and is split into four where it is dense.
 
 use std::time::Duration;
 
 use bevy::prelude::*;
 use rustc_hash::FxHashMap;
-use tilewright_level::{CellRect, Content, Geometry, PixelRect};
+use tilewright_level::{CellRect, Geometry, PixelRect};
 
 use super::{
     Drawing,
     chunk::{Chunk, ChunkDrawer},
 };
 
-/// The side of a chunk, in cells.
-const CHUNK_CELLS: u32 = 16;
+/// The side of the largest chunk of tiles, in cells. It is split at most twice.
+const LARGEST_CHUNK: i32 = 64;
+const MOST_QUADS: usize = 384;
 /// How far out of view a chunk is kept, in cells, so that a shaking camera respawns nothing.
-const KEPT_MARGIN: f32 = 4.0;
+const KEPT_MARGIN: i32 = 4;
 /// An image layer has a quad or so in a chunk of any size, so its chunks grow with the view.
-const IMAGE_CHUNKS_ACROSS: f32 = 4.0;
-const LARGEST_CHUNK_PIXELS: u32 = 1 << 24;
+const IMAGE_CHUNKS_ACROSS: i32 = 4;
 
 #[derive(Default)]
 pub(super) struct Near {
-    /// Its cells are the chunks.
-    grid: Option<Geometry>,
-    chunks: FxHashMap<IVec2, Drawn>,
+    layout: Option<Layout>,
+    /// By their cells, which are rectangles whatever the orientation.
+    blocks: FxHashMap<CellRect, Block>,
 }
 
-#[derive(Default)]
-struct Drawn {
-    chunk: Chunk,
-    /// It shows what the level holds.
-    is_current: bool,
-    /// When an animation next changes it.
-    valid_until: Option<Duration>,
+#[derive(Clone, Copy, PartialEq)]
+struct Layout {
+    geometry: Geometry,
+    largest: i32,
+    /// Into how many columns and rows a block is split.
+    split: IVec2,
+    /// Every block is split, and none is kept out of view.
+    is_even: bool,
+}
+
+enum Block {
+    Split,
+    Drawn {
+        chunk: Chunk,
+        /// It shows what the level holds.
+        is_current: bool,
+        /// When an animation next changes it.
+        valid_until: Option<Duration>,
+    },
 }
 
 impl Near {
     pub(super) fn mark_stale(&mut self, pixels: PixelRect) {
-        let Some(grid) = self.grid else { return };
-        let reached = grid.cells_under(pixels);
-        for (_, drawn) in self.chunks.iter_mut().filter(|(at, _)| reached.contains(**at)) {
-            drawn.is_current = false;
+        let Some(reached) = self.layout.map(|layout| layout.geometry.cells_under(pixels)) else {
+            return;
+        };
+        for (_, block) in self.blocks.iter_mut().filter(|(cells, _)| cells.overlaps(reached)) {
+            if let Block::Drawn { is_current, .. } = block {
+                *is_current = false;
+            }
         }
     }
 
     pub(super) fn erase(&mut self, drawer: &mut ChunkDrawer) {
-        self.chunks.drain().for_each(|(_, drawn)| drawer.erase(drawn.chunk));
+        self.blocks.drain().for_each(|(_, block)| block.erase(drawer));
     }
 
-    /// Returns the pixels that have their tiles. With `exact`, no others have.
+    /// With `is_even`, exactly the pixels that it returns have their tiles.
     pub(super) fn draw(
         &mut self,
         drawer: &mut ChunkDrawer,
         drawing: &Drawing,
         seen: &[PixelRect],
-        exact: bool,
+        is_even: bool,
     ) -> Vec<PixelRect> {
-        let grid = chunk_grid(drawing, seen);
-        if self.grid.replace(grid) != Some(grid) {
+        let geometry = drawing.layer().geometry.squared();
+        let painted = geometry.cells_under(drawing.painter.extent());
+        let seen = seen.iter().map(|&area| geometry.cells_under(area));
+        let layout = Layout::new(drawing, seen.clone(), is_even);
+        if self.layout.replace(layout) != Some(layout) {
             self.erase(drawer);
         }
-        let painted = grid.cells_under(drawing.painter.extent());
-        let around = |margin: f32| {
-            let margin = drawing.layer().geometry.cell_size.as_vec2() * margin;
-            seen.iter().map(move |area| grid.cells_under(area.grown(margin)).intersection(painted))
+        let is_kept = |cells: CellRect, block: &Block| {
+            // A stale one is redrawn only if it is in view, so it cannot be kept outside.
+            let is_stale = matches!(block, Block::Drawn { is_current: false, .. });
+            let margin = if is_even || is_stale { 0 } else { KEPT_MARGIN };
+            seen.clone().any(|view| view.grown(margin).intersection(painted).overlaps(cells))
         };
-        // A stale one is redrawn only if it is in view, so it cannot be kept outside.
-        let margin = |drawn: &Drawn| if drawn.is_current && !exact { KEPT_MARGIN } else { 0.0 };
-        for (_, drawn) in self
-            .chunks
-            .extract_if(|&at, drawn| !around(margin(drawn)).any(|kept| kept.contains(at)))
-        {
-            drawer.erase(drawn.chunk);
-        }
-        for at in around(0.0).flat_map(CellRect::cells) {
-            let drawn = self.chunks.entry(at).or_default();
-            if !drawn.is_current || drawn.valid_until.is_some_and(|until| until <= drawing.now) {
-                let list = drawing.painter.paint(
-                    drawing.spawned.level(),
-                    grid.pixels_of(at.into()),
-                    drawing.now,
-                );
-                drawer.draw(&mut drawn.chunk, drawing, &list);
-                (drawn.is_current, drawn.valid_until) = (true, list.valid_until);
+        self.blocks
+            .extract_if(|&cells, block| !is_kept(cells, block))
+            .for_each(|(_, block)| block.erase(drawer));
+
+        let views = seen.map(|view| view.intersection(painted)).filter(|view| !view.is_empty());
+        for view in views.clone() {
+            for cells in blocks_over(view, IVec2::splat(layout.largest)) {
+                self.visit(drawer, drawing, layout, cells, view);
             }
         }
-        around(0.0)
-            .filter(|chunks| !chunks.is_empty())
-            .map(|chunks| grid.pixels_of(chunks))
-            .collect()
+        let covered =
+            |view| blocks_over(view, layout.smallest()).fold(CellRect::default(), CellRect::union);
+        views.filter(|_| is_even).map(|view| geometry.pixels_of(covered(view))).collect()
+    }
+
+    fn visit(
+        &mut self,
+        drawer: &mut ChunkDrawer,
+        drawing: &Drawing,
+        layout: Layout,
+        cells: CellRect,
+        view: CellRect,
+    ) {
+        let (level, area) = (drawing.spawned.level(), layout.geometry.pixels_of(cells));
+        let new = || Block::Drawn { chunk: default(), is_current: false, valid_until: None };
+        let block = self.blocks.entry(cells).or_insert_with(new);
+        if matches!(block, Block::Drawn { is_current: false, .. })
+            && cells.size() != layout.smallest()
+            && (layout.is_even || drawing.painter.count_about(level, area) > MOST_QUADS)
+        {
+            std::mem::replace(block, Block::Split).erase(drawer);
+        }
+        match block {
+            Block::Split => {
+                for part in blocks_over(cells.intersection(view), cells.size() / layout.split) {
+                    self.visit(drawer, drawing, layout, part, view);
+                }
+            }
+            Block::Drawn { chunk, is_current, valid_until } => {
+                if !*is_current || valid_until.is_some_and(|until| until <= drawing.now) {
+                    let list = drawing.painter.paint(level, area, drawing.now);
+                    drawer.draw(chunk, drawing, &list);
+                    (*is_current, *valid_until) = (true, list.valid_until);
+                }
+            }
+        }
     }
 }
 
-fn chunk_grid(drawing: &Drawing, seen: &[PixelRect]) -> Geometry {
-    let geometry = drawing.layer().geometry.squared();
-    let mut size = geometry.cell_size * CHUNK_CELLS;
-    if matches!(drawing.layer().content, Content::Image(_)) {
-        let widest = seen.iter().map(|area| area.size().max_element()).fold(0.0, f32::max);
-        let wanted = ((widest / IMAGE_CHUNKS_ACROSS) as u32).min(LARGEST_CHUNK_PIXELS);
-        size = size.max(UVec2::splat(wanted.next_power_of_two()));
+impl Block {
+    fn erase(self, drawer: &mut ChunkDrawer) {
+        if let Self::Drawn { chunk, .. } = self {
+            drawer.erase(chunk);
+        }
     }
-    Geometry { cell_size: size, ..geometry }
+}
+
+impl Layout {
+    fn new(drawing: &Drawing, seen: impl Iterator<Item = CellRect>, is_even: bool) -> Self {
+        let (largest, split) = if drawing.layer().cells().is_none() {
+            let widest = seen.map(|view| view.size().max_element()).max().unwrap_or(0);
+            let wanted = (widest / IMAGE_CHUNKS_ACROSS).max(LARGEST_CHUNK).cast_unsigned();
+            (wanted.next_power_of_two().cast_signed(), IVec2::ONE)
+        } else if drawing.spawned.depths().is_sorted(drawing.index) {
+            // Each row is a draw call of its own, so it had better be long.
+            (LARGEST_CHUNK, IVec2::new(1, 4))
+        } else {
+            (LARGEST_CHUNK, IVec2::splat(2))
+        };
+        Self { geometry: drawing.layer().geometry.squared(), largest, split, is_even }
+    }
+
+    fn smallest(self) -> IVec2 {
+        self.largest / (self.split * self.split)
+    }
+}
+
+/// The blocks of a size, counted from cell 0,0, that hold some cells.
+fn blocks_over(cells: CellRect, size: IVec2) -> impl Iterator<Item = CellRect> {
+    let places =
+        CellRect { min: cells.min.div_euclid(size), max: (cells.max - 1).div_euclid(size) + 1 };
+    places.cells().map(move |place| CellRect::new(place * size, size))
 }

@@ -9,12 +9,14 @@ use bevy::{
 };
 use bevy_ecs_tilemap::prelude::*;
 
+use crate::steps::Step;
+
 pub(super) fn plugin(app: &mut App) {
     let Some(renderer) = app.get_sub_app_mut(RenderApp) else { return };
     renderer.add_systems(ExtractSchedule, forget_delivered);
     app.init_resource::<Undelivered>()
         .add_observer(note_removal)
-        .add_systems(PreUpdate, repeat_removals);
+        .add_systems(Step::Load, repeat_removals);
 }
 
 /// Tilemaps that were despawned since the renderer last looked.

@@ -1,8 +1,8 @@
-// Draws the quads that `chunk.rs` writes into a tilemap's slots.
+// Draws the quads that `tilemap.rs` writes into a tilemap's slots.
 
 #import bevy_ecs_tilemap::common::{VertexInput, mesh, tilemap_data}
 #import bevy_sprite::mesh2d_view_bindings::view
-#import bevy_render::color_operations::{linear_to_srgb, srgb_to_linear}
+#import bevy_render::color_operations::linear_to_srgb
 
 const PAGE_SIDE: u32 = 4096u;
 const SIXTH: f32 = 1.04719755;
@@ -11,8 +11,6 @@ const EDGE_NUDGE: f32 = 1.0 / 128.0;
 const TEXEL_BIAS: f32 = 1.0 / 256.0;
 
 struct Style {
-    // In sRGB.
-    tint: vec4<f32>,
     // The size of a quad in the layer's pixels.
     size: vec2<f32>,
     // 1 along an axis that repeats.
@@ -26,9 +24,11 @@ struct Varyings {
     @builtin(position) position: vec4<f32>,
     // In texels, from the picture's top left.
     @location(0) inside: vec2<f32>,
-    @location(1) @interpolate(flat) first_texel: vec2<u32>,
-    @location(2) @interpolate(flat) opacity: f32,
-    @location(3) @interpolate(flat) turn: f32,
+    // The picture's first texel in the page, and its opacity.
+    @location(1) @interpolate(flat) picture: vec3<f32>,
+#ifdef UNUSUAL
+    @location(2) @interpolate(flat) turn: f32,
+#endif
 }
 
 @vertex
@@ -56,30 +56,32 @@ fn vertex(in: VertexInput) -> Varyings {
     var out: Varyings;
     out.position = view.clip_from_world * (mesh.model * vec4(pixel.x, -pixel.y, 0.0, 1.0));
     out.inside = select(share, share.yx, (flips & 4u) != 0u) * tilemap_data.tile_size - TEXEL_BIAS;
-    out.first_texel = vec2(u32(in.uv.x) % PAGE_SIDE, u32(in.uv.x) / PAGE_SIDE);
-    out.opacity = in.color.a;
+    let first_texel = vec2<f32>(vec2(u32(in.uv.x) % PAGE_SIDE, u32(in.uv.x) / PAGE_SIDE));
+    out.picture = vec3(first_texel, in.color.a);
+#ifdef UNUSUAL
     out.turn = turn;
+#endif
     return out;
 }
 
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4<f32> {
     let size = tilemap_data.tile_size;
-    let inside = in.inside - floor(in.inside / size) * size * style.repeat;
+    var inside = in.inside;
+#ifdef UNUSUAL
+    inside -= floor(inside / size) * size * style.repeat;
+#endif
     // Never a neighbouring tile's texel, so there are no seams at any zoom.
-    let texel = in.first_texel + vec2<u32>(clamp(inside, vec2(0.0), size - 1.0));
+    let texel = vec2<i32>(in.picture.xy) + vec2<i32>(clamp(inside, vec2(0.0), size - 1.0));
+#ifdef UNUSUAL
     let beside = in.turn != 0.0 && (any(inside < vec2(0.0)) || any(inside >= size));
-    if beside || any(texel >= textureDimensions(page)) {
+    if beside || any(texel >= vec2<i32>(textureDimensions(page))) {
         discard;
     }
-    let stored = textureLoad(page, texel, 0);
-    var color = linear_to_srgb(stored.rgb);
-    if any(style.tint != vec4(1.0)) {
-        // A faint texel takes on the tint itself, as in Tiled.
-        color = mix(vec3(1.0), color, stored.a) * style.tint.rgb;
-    }
-#ifndef SRGB_OUTPUT
-    color = srgb_to_linear(color);
 #endif
-    return vec4(color, stored.a * style.tint.a * in.opacity);
+    var color = textureLoad(page, texel, 0);
+#ifdef SRGB_OUTPUT
+    color = vec4(linear_to_srgb(color.rgb), color.a);
+#endif
+    return vec4(color.rgb, color.a * in.picture.z);
 }

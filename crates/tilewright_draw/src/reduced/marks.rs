@@ -1,6 +1,6 @@
 //! What single quads leave in the texels that they touch.
 
-use glam::{Affine2, IVec2, U8Vec4, UVec2, Vec2};
+use glam::{Affine2, IVec2, UVec2, Vec2};
 use rustc_hash::FxHashMap;
 use tilewright_level::{CellRect, Color, Flip, Picture};
 
@@ -115,10 +115,7 @@ impl Mark {
         let share = (samples as f32).powi(-2);
         for (x, y, pixel) in canvas.pixels.enumerate_pixels().filter(|(.., pixel)| pixel[3] > 0) {
             let at = (pixels.min + UVec2::new(x, y).as_ivec2()) / samples - texels.min;
-            let ink = &mut inks[(at.y * texels.size().x + at.x) as usize];
-            let color = U8Vec4::from(pixel.0).as_vec4() / 255.0;
-            ink.mean += color.with_w(1.0) * (color.w * share);
-            ink.covered += share;
+            inks[(at.y * texels.size().x + at.x) as usize].add_beside(pixel.0, share);
         }
         Self { texels, inks }
     }

@@ -63,7 +63,7 @@ impl Reader<'_> {
                     .iter()
                     .map(|raw| entities::convert(self, raw, &layer, &mut entity_keys, lines));
                 Content::Objects(Objects {
-                    list: list.collect::<Result<_, _>>()?,
+                    list: list.collect::<Result<Vec<_>, _>>()?.into(),
                     order: ObjectOrder::AsListed,
                 })
             } else {

@@ -130,7 +130,7 @@ impl Reader<'_> {
                     tiled::DrawOrder::TopDown => ObjectOrder::TopDown,
                     tiled::DrawOrder::Index => ObjectOrder::AsListed,
                 };
-                layer.content = Content::Objects(Objects { list, order });
+                layer.content = Content::Objects(Objects { list: list.into(), order });
             }
             LayerType::Image(image) => {
                 let id = image

@@ -52,7 +52,7 @@ impl<'a> Target<'a> {
         let (prefix, content) = match model.cells() {
             Some(_) => ("new-tiles", Content::Cells(blank_cells(header))),
             None => {
-                let objects = Objects { list: Vec::new(), order: ObjectOrder::TopDown };
+                let objects = Objects { list: Default::default(), order: ObjectOrder::TopDown };
                 ("new-objects", Content::Objects(objects))
             }
         };
