@@ -6,7 +6,6 @@ use tilewright_tests::mismatch;
 
 use crate::{
     Result, Run,
-    pictures::open,
     table::{Table, in_turns},
 };
 
@@ -24,7 +23,8 @@ pub fn compare(run: &Run, table: &mut Table) -> Result<()> {
             .args([&file, &pictures[1]]);
         let times = in_turns(run.rounds.into(), || output(&mut ours), || output(&mut theirs))?;
         table.add_times(name, "`render`: `tmxrasterizer`", times);
-        let differs = mismatch(&open(&pictures[0])?, &open(&pictures[1])?);
+        let [ours, theirs] = pictures.map(image::open);
+        let differs = mismatch(&ours?.into_rgba8(), &theirs?.into_rgba8());
         table.add_picture(&format!("{name}, rendered"), differs);
     }
     Ok(())

@@ -4,7 +4,7 @@ mod command;
 mod game;
 mod levels;
 mod parsers;
-mod pictures;
+
 mod plugins;
 mod process;
 mod screen;

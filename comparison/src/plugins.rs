@@ -5,13 +5,12 @@ use std::{
     time::{Duration, Instant},
 };
 
-use tilewright_tests::mismatch;
+use tilewright_tests::{blurred_mismatch, mismatch};
 
 use crate::{
     Result, Run,
     game::{Job, Measures, Motion, View},
     parsers,
-    pictures::{blurred_mismatch, open},
     process::Process,
     side::Side,
     table::{Both, Table, medians},
@@ -109,8 +108,11 @@ fn add_measures(table: &mut Table, title: &str, rounds: &[Both<Measures>]) {
 fn add_pictures(table: &mut Table, name: &str, jobs: &Both<Job>) -> Result<()> {
     let differs = if jobs[0].view == View::Whole { blurred_mismatch } else { mismatch };
     for moment in Job::MOMENTS {
-        let [ours, theirs] = jobs.each_ref().map(|job| open(&job.picture(moment)));
-        table.add_picture(&format!("{name}, {moment}"), differs(&ours?, &theirs?));
+        let [ours, theirs] = jobs.each_ref().map(|job| image::open(job.picture(moment)));
+        table.add_picture(
+            &format!("{name}, {moment}"),
+            differs(&ours?.into_rgba8(), &theirs?.into_rgba8()),
+        );
     }
     Ok(())
 }

@@ -13,7 +13,7 @@ use std::{path::Path, sync::Arc};
 pub use features::{Feature, feature_levels};
 pub use field::{Field, field_ldtk, field_tmx};
 pub use ldtk_rules::{ldtk_rule, ldtk_schema_fault, ldtk_with_rules, read_json, repeated_level};
-pub use pictures::mismatch;
+pub use pictures::{blurred_mismatch, mean_light, mismatch};
 pub use sketch::{ROAD_RULES, files_of, named_sketch, sheet_png, sketch_tmx, tile_color};
 pub use strain::Strain;
 pub use surroundings::{

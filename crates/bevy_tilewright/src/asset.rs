@@ -1,4 +1,5 @@
 mod files;
+mod folders;
 mod missing;
 
 use std::{
@@ -15,7 +16,10 @@ use tilewright_draw::Decoder;
 use tilewright_import::{Format, Import, Levels, has_extension, import};
 use tilewright_level::{Diagnostic, Level, Project};
 
-use self::files::{AssetFiles, Listing};
+use self::{
+    files::AssetFiles,
+    folders::{Folders, Listing},
+};
 use crate::registration::Registered;
 
 pub(super) fn plugin(app: &mut App) {
@@ -25,10 +29,12 @@ pub(super) fn plugin(app: &mut App) {
         .any(|assets| matches!(assets.unapproved_path_mode, UnapprovedPathMode::Allow));
     let server = app.world().resource::<AssetServer>().clone();
     let registered = app.world_mut().get_resource_or_init::<Registered>().clone();
+    let folders = app.world_mut().get_resource_or_init::<Folders>().clone();
     app.init_asset::<LevelAsset>()
         .register_asset_loader(LevelLoader {
             server,
             registered,
+            folders,
             confined,
             decoder: Decoder::default(),
         })
@@ -101,6 +107,7 @@ pub(crate) fn load_part(
 struct LevelLoader {
     server: AssetServer,
     registered: Registered,
+    folders: Folders,
     /// Levels may not read outside the asset root.
     confined: bool,
     decoder: Decoder,

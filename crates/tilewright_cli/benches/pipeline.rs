@@ -88,7 +88,7 @@ fn draw_lists<const SIDE: u32>(bencher: Bencher, strain: Strain) {
 fn reduce<const SIDE: u32>(bencher: Bencher, strain: Strain) {
     let (level, images) = with_images(strain, SIDE);
     let texels = CellRect::new(IVec2::ZERO, level.header.bounds.size().as_ivec2() / 16);
-    let reduce = |painter: Painter| painter.reduce(&level, &images, texels, 16, Duration::ZERO);
+    let reduce = |painter: Painter| painter.reduce(&level, &images, texels, 4, Duration::ZERO);
     bencher.bench_local(|| Vec::from_iter(painters(&level).into_iter().map(reduce)));
 }
 

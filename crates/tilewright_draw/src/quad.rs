@@ -37,7 +37,12 @@ impl Quad {
     }
 
     /// The rectangle around all that it covers.
+    #[inline]
     pub fn bounds(&self) -> PixelRect {
+        if self.turn == 0 && !self.repeat.any() { self.area } else { self.wider_bounds() }
+    }
+
+    fn wider_bounds(&self) -> PixelRect {
         let mut bounds = self.area;
         if self.turn != 0 {
             bounds = PixelRect::around(

@@ -30,6 +30,9 @@ pub struct Reduced {
 }
 
 impl Reduced {
+    /// A layer is reduced no further than this.
+    pub const MOST_HALVINGS: u8 = 22;
+
     /// With nothing in it.
     pub fn blank(texels: CellRect) -> Self {
         let size = texels.size().as_uvec2();
@@ -54,18 +57,19 @@ impl Reduced {
 }
 
 impl Painter {
-    /// Draws `texels` of a layer of cells. Each is `side` pixels wide and high, and texel 0,0
-    /// starts at pixel 0,0. Neighbouring parts make the whole picture.
+    /// Draws `texels` of a layer of cells. Each is as wide and high as a pixel that was doubled
+    /// `halvings` times, and texel 0,0 starts at pixel 0,0. Neighbouring parts make the whole picture.
     pub fn reduce(
         &self,
         level: &Level,
         images: &Images,
         texels: CellRect,
-        side: u32,
+        halvings: u8,
         time: Duration,
     ) -> Reduced {
         let mut reduced = Reduced::blank(texels);
-        let Some(layer) = level.layers.get(self.layer).filter(|_| side > 0) else { return reduced };
+        let Some(layer) = level.layers.get(self.layer) else { return reduced };
+        let side = 1 << halvings.min(Reduced::MOST_HALVINGS);
         let grid = Geometry::new(UVec2::splat(side));
         let painted = texels.intersection(grid.cells_under(self.extent()));
         let block_side =

@@ -9,6 +9,8 @@ use tilewright_level::{
 
 use crate::{DrawList, Look, Painter, Quad};
 
+const RECENT_TILES: usize = 64;
+
 pub(crate) fn paint(
     painter: &Painter,
     level: &Level,
@@ -19,24 +21,24 @@ pub(crate) fn paint(
 ) {
     let block = layer.geometry.cells_under(list.area.grown(painter.overhang));
     let half_cell = layer.geometry.cell_size.y as f32 / 2.0;
+    // Most tiles are among the last few kinds, and differ only in their place.
+    let mut recent = [None; RECENT_TILES];
     let mut add = |cell: IVec2, tile: Tile, offset: Vec2, opacity: f32| {
-        let tileset = level.definitions.tilesets.get(tile.tileset());
-        let Some(tileset) =
-            tileset.filter(|tileset| !tileset.markers || painter.look == Look::Editor)
-        else {
-            return;
+        let known = &mut recent[tile.id() as usize % RECENT_TILES];
+        let at_origin = match *known {
+            Some((same, quad)) if same == tile => quad,
+            _ => {
+                let (quad, until) = at_origin(painter, level, (layer, cells), tile, time);
+                list.valid_until = list.valid_until.into_iter().chain(until).min();
+                known.insert((tile, quad)).1
+            }
         };
-        let (id, until) = frame_at(tileset, tile.id(), time);
-        list.valid_until = list.valid_until.into_iter().chain(until).min();
+        let Some(quad) = at_origin else { return };
         let foot = layer.geometry.foot(cell) + offset;
-        let quad = tileset
-            .picture(id)
-            .and_then(|picture| place(layer, cells, tileset, tile, picture, foot));
-        list.quads.extend(quad.filter(|quad| quad.bounds().overlaps(list.area)).map(|quad| Quad {
-            opacity,
-            foot: foot.y - half_cell,
-            ..quad
-        }));
+        let quad = Quad { area: quad.area.moved(foot), opacity, foot: foot.y - half_cell, ..quad };
+        if quad.bounds().overlaps(list.area) {
+            list.quads.push(quad);
+        }
     };
 
     let pieces = &cells.pieces;
@@ -76,21 +78,30 @@ pub(crate) fn paint(
     markers.for_each(|(cell, tile)| add(cell, tile, Vec2::ZERO, 1.0));
 }
 
-/// `picture` is the tile's current frame, which is scaled to the tile's own size.
-fn place(
-    layer: &Layer,
-    cells: &Cells,
-    tileset: &Tileset,
+/// The quad of a tile whose cell has its foot on pixel 0,0, and until when it is so.
+fn at_origin(
+    painter: &Painter,
+    level: &Level,
+    (layer, cells): (&Layer, &Cells),
     tile: Tile,
-    picture: Picture,
-    foot: Vec2,
-) -> Option<Quad> {
-    let [own_size, size] =
-        [tileset.picture(tile.id()).unwrap_or(picture), picture].map(|it| it.size.as_vec2());
-    let (geometry, anchor) = (layer.geometry, cells.tile_anchor);
-    let Placement { area, flip, turn } =
-        Placement::in_cell(geometry, anchor, foot, tileset, tile.flip(), own_size, size)?;
-    Some(Quad { flip, turn, ..Quad::new(picture, area) })
+    time: Duration,
+) -> (Option<Quad>, Option<Duration>) {
+    let tileset = level.definitions.tilesets.get(tile.tileset());
+    let Some(tileset) = tileset.filter(|tileset| !tileset.markers || painter.look == Look::Editor)
+    else {
+        return (None, None);
+    };
+    let (id, until) = frame_at(tileset, tile.id(), time);
+    // The current frame is scaled to the tile's own size.
+    let place = |picture: Picture| {
+        let [own_size, size] =
+            [tileset.picture(tile.id()).unwrap_or(picture), picture].map(|it| it.size.as_vec2());
+        let (geometry, anchor) = (layer.geometry, cells.tile_anchor);
+        let Placement { area, flip, turn } =
+            Placement::in_cell(geometry, anchor, Vec2::ZERO, tileset, tile.flip(), own_size, size)?;
+        Some(Quad { flip, turn, ..Quad::new(picture, area) })
+    };
+    (tileset.picture(id).and_then(place), until)
 }
 
 /// How far any tile of the level could stick out of its cell on this layer.

@@ -16,6 +16,12 @@ pub trait Files {
     /// The names in a folder. A source that cannot list gives [`io::ErrorKind::Unsupported`].
     fn list(&mut self, folder: &Path) -> impl Future<Output = io::Result<Arc<[OsString]>>>;
 
+    /// As [`Files::list`], where a name that came or went a moment ago may be missed. It is asked on
+    /// every import, and names that are sorted are found faster.
+    fn recall(&mut self, folder: &Path) -> impl Future<Output = io::Result<Arc<[OsString]>>> {
+        self.list(folder)
+    }
+
     /// The absolute path that relative ones start from, if there is anything above it.
     fn working_folder(&self) -> PathBuf {
         PathBuf::new()
@@ -73,7 +79,9 @@ impl Files for Disk {
             return Ok(names);
         }
         let names = fs::read_dir(Path::new(".").join(&folder))?.map(|entry| Ok(entry?.file_name()));
-        Ok(self.listings.keep(folder, names.collect::<io::Result<_>>()?))
+        let mut names: Vec<_> = names.collect::<io::Result<_>>()?;
+        names.sort_unstable();
+        Ok(self.listings.keep(folder, names.into()))
     }
 
     fn working_folder(&self) -> PathBuf {

@@ -32,6 +32,7 @@ pub(crate) struct Importer<'f, F> {
     pub policies: BTreeMap<PathBuf, Arc<Policy>>,
     pub shared: Arc<Shared>,
     pub listings: FxHashMap<PathBuf, Arc<[OsString]>>,
+    pub recalled: FxHashMap<PathBuf, Arc<[OsString]>>,
     /// The configuration or the Tiled project could not be read.
     pub lacks_roles: bool,
     /// Grows until the levels are read.
@@ -70,6 +71,7 @@ impl<'f, F: Files> Importer<'f, F> {
             tile_values: 0,
             tileset_keys: KeyMaker::default(),
             listings: FxHashMap::default(),
+            recalled: FxHashMap::default(),
             default_automap: AutoMapping::Off,
             policies: BTreeMap::new(),
             config: Arc::default(),

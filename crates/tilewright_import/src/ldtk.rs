@@ -12,6 +12,7 @@ mod layers;
 mod mend;
 mod rules;
 mod schema;
+mod tile_lists;
 mod tiles;
 
 use std::sync::Arc;
@@ -22,7 +23,7 @@ use tilewright_level::{
     PixelRect, Project, Source,
 };
 
-use self::fields::Fields;
+use self::{fields::Fields, tile_lists::TileLists};
 use crate::{
     Files, Levels,
     importer::{ImageUse, Importer},
@@ -46,11 +47,14 @@ pub(crate) async fn read(
     file: &Source,
     levels: Levels<'_>,
 ) -> Result<Project, Diagnostic> {
+    let (mut tiles, ref text) = TileLists::lift(text);
     let mut lines = Lines::new(text, file);
-    let project: json::Project = parse(text, &mut lines).map_err(|fault| {
+    let mut project: json::Project = parse(text, &mut lines).map_err(|fault| {
         let version = serde_json::from_str::<json::Versioned>(text).ok();
         version.and_then(|version| refuse_old(&version.json_version, file).err()).unwrap_or(fault)
     })?;
+    let in_worlds = project.worlds.iter_mut().flat_map(|world| &mut world.levels);
+    project.levels.iter_mut().chain(in_worlds).for_each(|level| tiles.put_back(level));
     let version = refuse_old(&project.json_version, file)?;
     let lookup = definitions::read(importer, &project.defs, version, &mut lines).await?;
     let cell_size = UVec2::splat(limits::tile_side(project.default_grid_size, file)?);
@@ -120,9 +124,11 @@ pub(crate) async fn read(
         let layers = match external {
             None => reader.read(json, background, &mut lines),
             Some((bytes, file)) => bytes.and_then(|bytes| {
-                let text = text::decode(&bytes, &file)?;
+                let (mut tiles, text) = TileLists::lift(&text::decode(&bytes, &file)?);
                 let mut lines = Lines::new(&text, &file);
-                reader.read(&parse(&text, &mut lines)?, background, &mut lines)
+                let mut level = parse(&text, &mut lines)?;
+                tiles.put_back(&mut level);
+                reader.read(&level, background, &mut lines)
             }),
         };
         let layers = importer.keep(layers.map_err(|mut fault| {

@@ -130,6 +130,11 @@ impl<F: Files> Importer<'_, F> {
                 real.push(part);
                 continue;
             };
+            let recalled = self.recall(&real).await?;
+            if recalled.binary_search_by(|name| name.as_os_str().cmp(wanted)).is_ok() {
+                real.push(wanted);
+                continue;
+            }
             let names = self.list(&real).await?;
             let lower = || wanted.to_string_lossy().to_lowercase();
             let similar = || {
@@ -143,7 +148,16 @@ impl<F: Files> Importer<'_, F> {
         Ok(Some(real))
     }
 
-    pub(crate) async fn list(&mut self, folder: &Path) -> io::Result<Arc<[OsString]>> {
+    pub(crate) async fn recall(&mut self, folder: &Path) -> io::Result<Arc<[OsString]>> {
+        if let Some(names) = self.listings.get(folder).or(self.recalled.get(folder)) {
+            return Ok(names.clone());
+        }
+        let names = self.files.recall(folder).await?;
+        self.recalled.insert(folder.to_owned(), names.clone());
+        Ok(names)
+    }
+
+    async fn list(&mut self, folder: &Path) -> io::Result<Arc<[OsString]>> {
         if let Some(names) = self.listings.get(folder) {
             return Ok(names.clone());
         }

@@ -14,6 +14,8 @@ use crate::{config::Config, tmx};
 pub struct Shared {
     /// By the folder of a level.
     pub(crate) configs: Memo<PathBuf, Result<Arc<Config>, Diagnostic>>,
+    /// The Tiled project of a folder.
+    pub(crate) projects: Memo<PathBuf, Option<PathBuf>>,
     /// By the path of a Tiled project.
     pub(crate) game_types: Memo<PathBuf, Arc<tilewright_level::GameTypes>>,
     pub(crate) types: Memo<PathBuf, Arc<tmx::Types>>,

@@ -3,7 +3,7 @@ use bevy_tilewright::prelude::*;
 
 /// A larger level starts at its top left, with this many cells across the view.
 const FIRST_VIEW_CELLS: f32 = 64.0;
-/// Every tile in view is an entity, so zooming out has to end somewhere.
+/// Zooming out ends at this many cells across, or where a level fills half of the view.
 const WIDEST_VIEW_CELLS: f32 = 256.0;
 const NARROWEST_VIEW_CELLS: f32 = 2.0;
 
@@ -37,7 +37,8 @@ fn fit_view(level: Single<&SpawnedLevel>, camera: Single<(&Camera, &mut Transfor
 /// The nearest allowed zoom, in level pixels for each pixel of the view.
 pub(crate) fn allowed_scale(wanted: f32, current: f32, level: &SpawnedLevel, view: Vec2) -> f32 {
     let one_cell = level.level().header.cell_size.x as f32 / view.x.max(1.0);
+    let half_filled = 2.0 * (level.bounds().size() / view.max(Vec2::ONE)).max_element();
     wanted
-        .min(current.max(one_cell * WIDEST_VIEW_CELLS))
+        .min(current.max(one_cell * WIDEST_VIEW_CELLS).max(half_filled))
         .max(current.min(one_cell * NARROWEST_VIEW_CELLS))
 }

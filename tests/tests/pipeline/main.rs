@@ -17,6 +17,7 @@ mod path_checks;
 mod paths;
 mod plain_track;
 mod random_tracks;
+mod reducing;
 mod terrain;
 mod text_maps;
 mod tiled_json;

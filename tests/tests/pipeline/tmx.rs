@@ -254,3 +254,27 @@ fn every_shape() {
         matches!(&found[5], Shape::Text(text) if text.content == "a\nb" && text.horizontal == tilewright_level::Align::End)
     );
 }
+
+#[test]
+fn long_rows_of_ids_of_every_length_are_read_whole() {
+    let mut random = fastrand::Rng::with_seed(3);
+    let mut gid =
+        |_| [0, random.u32(1..=64), random.u32(1..=64) | random.u32(..8) << 29][random.usize(..3)];
+    let gids = Vec::from_iter((0..3001 * 3).map(&mut gid));
+    let csv = String::from_iter(
+        gids.iter().map(|gid| format!("{gid}{}", [",", ", ", ",\r\n"][random.usize(..3)])),
+    );
+    let tmx = with_data(&format!(
+        r#"<data encoding="csv">{}</data>"#,
+        csv.trim_end_matches([',', ' ', '\r', '\n'])
+    ));
+    let level = clean(
+        files_of(&tmx.replace(r#"width="2" height="2""#, r#"width="3001" height="3""#)),
+        "level.tmx",
+    );
+    let cells = level.layers[0].cells().unwrap();
+    let read = cells.tiles.read_block(cells.area).into_iter();
+    assert!(
+        read.map(|tile| tile.map_or(0, |tile| tile.flip().bits() << 28 | (tile.id() + 1))).eq(gids)
+    );
+}

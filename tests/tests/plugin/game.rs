@@ -195,11 +195,21 @@ impl Game {
             .map(|text| text.0.clone())
     }
 
+    /// The tile entities that are not hidden.
+    pub fn shown_tiles(&mut self) -> Vec<Entity> {
+        let is_shown = |game: &Self, tile| {
+            game.get::<TileVisible>(tile).0
+                && game.get::<Visibility>(game.get::<TilemapId>(tile).0) != Visibility::Hidden
+        };
+        self.all::<TilePos>().into_iter().filter(|&tile| is_shown(self, tile)).collect()
+    }
+
     /// The ids in the 8-column sheet of the tile entities that are drawn at a cell, lowest first.
     pub fn drawn_at(&mut self, x: i32, y: i32) -> Vec<u32> {
+        let shown = self.shown_tiles();
         let mut tiles = self.app.world_mut().query::<(&TileTextureIndex, &TileColor, &TilemapId)>();
         let world = self.app.world();
-        let mut found: Vec<_> = (tiles.iter(world))
+        let mut found: Vec<_> = (tiles.iter_many(world, shown))
             .filter_map(|(texel, place, tilemap)| {
                 let (chunk, place) =
                     (world.get::<Transform>(tilemap.0)?.translation, place.0.to_linear());

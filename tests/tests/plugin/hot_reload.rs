@@ -51,13 +51,43 @@ fn an_edit_then_a_broken_save_then_a_mended_one() {
 }
 
 #[test]
-fn only_the_changed_chunk_is_redrawn() {
+fn only_the_changed_tile_is_redrawn() {
     let row = |first: &str| format!("{first}{}", "a".repeat(39));
-    let mut game = Game::of(&sketch_tmx(&[&row("."), &row("a")]));
-    let before = game.all::<TileStorage>();
+    let mut game = Game::of(&sketch_tmx(&[&row("a"), &row("a")]));
+    let (before, start) = (game.all::<TilePos>(), game.app.world_mut().increment_change_tick());
     game.save_and_wait("level.tmx", sketch_tmx(&[&row("b"), &row("a")]));
-    let after = game.all::<TileStorage>();
-    assert_eq!((before.len(), after.len(), after.intersection(&before).count()), (6, 6, 5));
+    let world = game.app.world_mut();
+    let now = world.change_tick();
+    let mut tiles = world.query::<Ref<TileTextureIndex>>();
+    let changed = tiles.iter(world).filter(|tile| tile.last_changed().is_newer_than(start, now));
+    assert_eq!((changed.count(), game.drawn_at(0, 0)), (1, vec![10, 9]));
+    assert_eq!(game.all::<TilePos>(), before);
+}
+
+#[test]
+fn files_that_came_or_went_just_before_a_save_count() {
+    let with_file =
+        r#"<properties><property name="music" type="file" value="tune.ogg"/></properties><tileset"#;
+    let folder = Game::folder_with(&sketch_tmx(&["a"]));
+    fs::write(folder.path().join("game.tiled-project"), "{}").unwrap();
+    let mut game = Game::unwatched(folder, "level.tmx", |_| {});
+    game.wait_until_shown();
+    game.save("tune.ogg", "");
+    game.reload("level.tmx", sketch_tmx(&["b"]).replace("<tileset", with_file));
+    assert_eq!(game.faults(), [""; 0]);
+    fs::remove_file(game.folder.path().join("game.tiled-project")).unwrap();
+    game.reload("level.tmx", sketch_tmx(&["c"]));
+    assert_eq!(game.faults(), [""; 0]);
+}
+
+#[test]
+fn a_new_tiled_project_is_noticed() {
+    let mut game = Game::of(&sketch_tmx(&["a"]));
+    game.save("game.tiled-project", "{");
+    game.wait_until("it is read", |game| {
+        game.play(1, TENTH);
+        game.errors() == ["syntax"]
+    });
 }
 
 #[test]
@@ -141,7 +171,7 @@ fn a_first_load_that_failed_recovers() {
 fn resizing_and_dropping_layers_ends_as_a_fresh_load() {
     let mut game = Game::of(&field_tmx(64));
     game.save_and_wait("level.tmx", sketch_tmx(&["ab"]));
-    assert_eq!((game.all::<TilePos>().len(), game.drawn_at(1, 0)), (2, vec![10]));
+    assert_eq!((game.shown_tiles().len(), game.drawn_at(1, 0)), (2, vec![10]));
 }
 
 #[test]

@@ -1,10 +1,11 @@
-//! The plugin in a running app. Only `pictures` needs a GPU.
+//! The plugin in a running app. Only `pictures` and `far_pictures` need a GPU.
 
 mod camera;
 mod components;
 mod editing;
 mod endurance;
 mod enemies;
+mod far_pictures;
 mod game;
 mod game_state;
 mod hot_reload;

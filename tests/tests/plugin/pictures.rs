@@ -12,7 +12,7 @@ use bevy::{
     render::view::screenshot::{Screenshot, ScreenshotCaptured},
     time::TimeUpdateStrategy,
 };
-use bevy_tilewright::ErrorPanel;
+use bevy_tilewright::{ErrorPanel, Paint, SpawnedLevel};
 use image::RgbaImage;
 use tilewright_draw::{Decoder, Look, Scene, SceneOptions, View};
 use tilewright_import::{Disk, Levels, block_on};
@@ -31,15 +31,15 @@ use crate::{
 const SIZE: UVec2 = UVec2::new(600, 440);
 const CLEAR: [u8; 4] = [10, 60, 20, 255];
 
-struct Screen {
-    app: App,
+pub struct Screen {
+    pub app: App,
     camera: Entity,
-    canvas: Handle<Image>,
+    pub canvas: Handle<Image>,
     folder: PathBuf,
 }
 
 impl Screen {
-    fn new(folder: &Path) -> Option<Self> {
+    pub fn new(folder: &Path) -> Option<Self> {
         let made = std::panic::catch_unwind(|| screen::app(folder, SIZE)).inspect_err(|panic| {
             let message = panic.downcast_ref::<String>().map_or("", String::as_str);
             assert!(message.contains("Unable to find a GPU"), "{message}");
@@ -53,7 +53,7 @@ impl Screen {
     }
 
     /// The very first frame from a new place, so that a late chunk would show.
-    fn shot(&mut self, center: Vec2, scale: f32) -> RgbaImage {
+    pub fn shot(&mut self, center: Vec2, scale: f32) -> RgbaImage {
         let eye =
             Transform::from_xyz(center.x, -center.y, 0.0).with_scale(Vec3::new(scale, scale, 1.0));
         self.app.world_mut().entity_mut(self.camera).insert(eye);
@@ -103,12 +103,7 @@ impl Screen {
             });
             pixel[3] = 255;
         }
-        if let Some(folder) = std::env::var_os("TILEWRIGHT_KEEP_PICTURES") {
-            let name = Path::new(&folder).join(file.file_name().unwrap());
-            shot.save(name.with_added_extension("gpu.png"))
-                .and(expected.save(name.with_added_extension("cpu.png")))
-                .unwrap();
-        }
+        keep(file, [("gpu.png", &shot), ("cpu.png", &expected)]);
         mismatch(&shot, &expected).map(|how| format!("{}: {how}", file.display()))
     }
 
@@ -133,6 +128,15 @@ impl Screen {
         }
         found
     }
+}
+
+/// Saves pictures of a level, by the ends of their names, for whoever asked to see them.
+pub fn keep(file: &Path, pictures: [(&str, &RgbaImage); 2]) {
+    let Some(folder) = std::env::var_os("TILEWRIGHT_KEEP_PICTURES") else { return };
+    let name = Path::new(&folder).join(file.file_name().unwrap());
+    pictures
+        .into_iter()
+        .for_each(|(end, picture)| picture.save(name.with_added_extension(end)).unwrap());
 }
 
 #[test]
@@ -190,7 +194,7 @@ fn a_reloaded_picture_is_the_new_files() {
 /// Every tile is one opaque colour, between tiles of another in the sheet.
 #[test]
 fn no_seams_at_fractional_positions_and_zooms() {
-    let tmx = field_tmx(128);
+    let tmx = field_tmx(420);
     let ground = tmx[..tmx.find("<layer id=\"2\"").unwrap()].to_owned() + "</map>";
     let folder = Game::folder_with(&(11..=16).fold(ground, |tmx, gid| {
         tmx.replace(&format!("{gid},"), "10,").replace(&format!(",{gid}\n"), ",10\n")
@@ -209,9 +213,12 @@ fn no_seams_at_fractional_positions_and_zooms() {
     {
         screen.app.world_mut().entity_mut(screen.camera).insert((smoothing, space));
         screen.shot(Vec2::splat(1000.0), 1.0);
-        for _ in 0..12 {
-            let (center, scale) =
-                (Vec2::new(random.f32(), random.f32()) * 500.0 + 770.0, 0.07 + random.f32() * 2.2);
+        // From tiles that fill the screen to images that meet several times in it.
+        for step in 0..24 {
+            let (center, scale) = (
+                Vec2::new(random.f32(), random.f32()) * 500.0 + 3100.0,
+                0.07 + (step as f32 + random.f32()) * 0.4,
+            );
             let strays = screen
                 .shot(center, scale)
                 .pixels()
@@ -266,4 +273,17 @@ fn a_camera_shows_only_the_level_on_its_render_layer() {
         let pixel = screen.shot(Vec2::splat(8.0), 1.0).get_pixel(300, 220).0;
         assert!(pixel.iter().zip(color).all(|(a, b)| a.abs_diff(b) <= 1), "{layer}: {pixel:?}");
     }
+}
+
+/// The renderer files a mesh under its z, and would keep the old one.
+#[test]
+fn an_edit_shows_after_the_level_has_moved_in_z() {
+    let folder = Game::folder_with(&sketch_tmx(&["ab"]));
+    let Some(mut screen) = Screen::new(folder.path()) else { return };
+    let root = show(&mut screen.app, "level.tmx");
+    screen.app.world_mut().entity_mut(root).insert(Transform::from_xyz(0.0, 0.0, 7.0));
+    assert_eq!(screen.shot(Vec2::new(24.0, 8.0), 1.0)[(300, 220)].0, tile_color(10));
+    let mut level = screen.app.world_mut().get_mut::<SpawnedLevel>(root).unwrap();
+    level.set("l0", IVec2::X, &Paint::Erase).unwrap();
+    assert_eq!(screen.shot(Vec2::new(24.0, 8.0), 1.0)[(300, 220)].0, CLEAR);
 }

@@ -1,8 +1,10 @@
+use std::collections::BTreeSet;
+
 use bevy::prelude::*;
 use bevy_ecs_tilemap::prelude::*;
 
 use serde_json::json;
-use tilewright_tests::{field_tmx, ldtk_with_rules, sketch_tmx};
+use tilewright_tests::{Strain, field_tmx, ldtk_with_rules, sketch_tmx};
 
 use crate::game::{Game, TICK};
 
@@ -18,8 +20,8 @@ fn a_level_sixteen_times_as_large_scrolls_with_as_many_tiles() {
     };
     let small = counts(256);
     assert_eq!(counts(1024), small);
-    // The view has 40×23 cells with 1.65 tiles each. At most 4×3 chunks of 256 cells are kept.
-    assert!(small.iter().all(|count| (1500..5300).contains(count)), "{small:?}");
+    // The view has 40×23 cells with 1.65 tiles each. Chunks reach past it, and some are spare.
+    assert!(small.iter().all(|count| (1500..7000).contains(count)), "{small:?}");
 }
 
 #[test]
@@ -29,6 +31,8 @@ fn a_jump_is_drawn_in_the_same_frame() {
     game.move_camera(3000.0, -3000.0);
     assert!(!game.drawn_at(200, 200).is_empty() && game.drawn_at(0, 0).is_empty());
     game.move_camera(-1e12, 1e12);
+    assert!(game.shown_tiles().is_empty());
+    game.play(30, TICK);
     assert!(game.all::<TilePos>().is_empty());
 }
 
@@ -83,5 +87,45 @@ fn both_frames_of_an_animation_are_shown_in_turn() {
     for id in [9, 10, 9, 10] {
         assert_eq!(game.drawn_at(0, 0), [id]);
         game.play(10, TICK);
+    }
+}
+
+#[test]
+fn scrolling_uses_its_tiles_again() {
+    let mut game = Game::of(&field_tmx(512));
+    let mut ever = BTreeSet::new();
+    for step in 0..150 {
+        game.move_camera(step as f32 * 48.0, step as f32 * -48.0);
+        ever.extend(game.all::<TilePos>());
+    }
+    // About 50,000 tiles have been in view.
+    assert!(ever.len() < 15_000, "{}", ever.len());
+}
+
+#[test]
+fn entities_and_textures_are_bounded_at_any_zoom() {
+    let sky = r#"<imagelayer id="9" repeatx="1" repeaty="1"><image source="sheet.png"/></imagelayer></map>"#;
+    let mut game = Game::of(&field_tmx(600).replace("</map>", sky));
+    game.move_camera(4800.0, -4800.0);
+    for width in (0..30).map(|step| 2600.0 * 1.7f32.powi(step)) {
+        game.set_view(Rect::from_center_size(Vec2::ZERO, Vec2::new(width, width * 9.0 / 16.0)));
+        game.play(32, TICK);
+        let images = game.app.world().resource::<Assets<Image>>().iter();
+        let texels: u32 = images.map(|(_, image)| image.size().element_product()).sum();
+        let tiles = game.all::<TilePos>().len();
+        // Without a window, the screen counts as 1280×720.
+        assert!(
+            (1..200).contains(&tiles) && texels < 3 * 4 * 1280 * 720,
+            "{width}: {tiles}, {texels}"
+        );
+    }
+}
+
+#[test]
+fn sparse_and_sorted_layers_need_few_tilemaps() {
+    // Each is a draw call. Squares of 16 cells would be 180 and 170.
+    for (strain, most) in [(Strain::Layers, 50), (Strain::Sorted, 70)] {
+        let tilemaps = Game::of(&strain.versions(128)[0]).all::<TileStorage>().len();
+        assert!(tilemaps < most, "{strain:?}: {tilemaps}");
     }
 }

@@ -1,19 +1,19 @@
 use std::{
-    collections::BTreeSet,
-    ffi::OsString,
     io,
     path::{Path, PathBuf},
-    sync::Arc,
 };
 
 use bevy::asset::{
     AssetPath, AssetServer, AssetServerMode, LoadContext, ReadAssetBytesError,
-    io::{AssetReaderError, AssetSourceId, ErasedAssetReader},
+    io::{AssetReaderError, ErasedAssetReader},
 };
-use futures_lite::StreamExt;
+
 use tilewright_import::{Files, Format, has_extension, normalize};
 
-use super::LevelLoader;
+use super::{
+    LevelLoader,
+    folders::{Listing, Names},
+};
 
 /// Serves the importer from the level's asset source. Reading a file through the context makes
 /// Bevy reload the level when that file is saved.
@@ -29,41 +29,6 @@ pub(super) struct AssetFiles<'a, 'context> {
     pub listings: Vec<Listing>,
 }
 
-/// The names in a folder that matter to a level: Tiled projects, and for a world all.
-#[derive(Clone, Debug)]
-pub(super) struct Listing {
-    folder: AssetPath<'static>,
-    takes_all: bool,
-    names: BTreeSet<OsString>,
-}
-
-impl Listing {
-    fn new(folder: AssetPath<'static>, takes_all: bool, names: &[OsString]) -> Self {
-        let matters =
-            |name: &&OsString| takes_all || has_extension(Path::new(name), &["tiled-project"]);
-        Self { folder, takes_all, names: names.iter().filter(matters).cloned().collect() }
-    }
-
-    pub(super) async fn has_changed(&self, server: &AssetServer) -> bool {
-        let now = names_in(server, &self.folder).await;
-        now.is_ok_and(|names| {
-            Self::new(self.folder.clone(), self.takes_all, &names).names != self.names
-        })
-    }
-}
-
-async fn names_in(server: &AssetServer, folder: &AssetPath<'_>) -> io::Result<Vec<OsString>> {
-    // The web has no folders, and Bevy's file reader panics on one outside its root.
-    if cfg!(target_family = "wasm")
-        || (folder.path().is_absolute() && *folder.source() == AssetSourceId::Default)
-    {
-        return Err(io::ErrorKind::Unsupported.into());
-    }
-    let entries =
-        reader_of(server, folder)?.read_directory(folder.path()).await.map_err(io::Error::other)?;
-    Ok(entries.filter_map(|path: PathBuf| path.file_name().map(OsString::from)).collect().await)
-}
-
 impl AssetFiles<'_, '_> {
     fn locate(&self, path: &Path) -> io::Result<AssetPath<'static>> {
         let path = AssetPath::from_path_buf(path.to_owned())
@@ -72,6 +37,17 @@ impl AssetFiles<'_, '_> {
             return Err(io::Error::other("it lies outside the asset folder"));
         }
         Ok(path)
+    }
+
+    fn depend_on(&mut self, listing: Listing) -> Names {
+        let own = self.context.path().path();
+        if own.starts_with(listing.folder.path())
+            && self.project.is_none()
+            && Format::by_name(own) != Some(Format::Ldtk)
+        {
+            self.listings.push(listing.clone());
+        }
+        listing.names
     }
 
     /// Whether the level may depend on a file. Bevy would follow levels that depend on each other
@@ -116,19 +92,19 @@ impl Files for AssetFiles<'_, '_> {
         })
     }
 
-    async fn list(&mut self, folder: &Path) -> io::Result<Arc<[OsString]>> {
+    async fn list(&mut self, folder: &Path) -> io::Result<Names> {
         let folder = self.locate(folder)?;
-        let (names, own) =
-            (names_in(&self.loader.server, &folder).await?, self.context.path().path());
-        let is_world = Format::by_name(own) == Some(Format::TiledWorld);
-        if own.starts_with(folder.path())
-            && self.project.is_none()
-            && Format::by_name(own) != Some(Format::Ldtk)
-        {
-            let takes_all = is_world && own.parent() == Some(folder.path());
-            self.listings.push(Listing::new(folder, takes_all, &names));
-        }
-        Ok(names.into())
+        let names = self.loader.folders.list(&self.loader.server, &folder).await?;
+        let own = self.context.path().path();
+        let has_patterns =
+            Format::by_name(own) == Some(Format::TiledWorld) && own.parent() == Some(folder.path());
+        Ok(self.depend_on(Listing { folder, takes_all: has_patterns, names }))
+    }
+
+    async fn recall(&mut self, folder: &Path) -> io::Result<Names> {
+        let folder = self.locate(folder)?;
+        let names = self.loader.folders.recall(&self.loader.server, &folder).await?;
+        Ok(self.depend_on(Listing { folder, takes_all: false, names }))
     }
 
     fn folders_above(&self, file: &Path) -> Vec<PathBuf> {
@@ -148,7 +124,7 @@ pub(super) async fn peek(server: &AssetServer, path: &AssetPath<'_>) -> Option<V
     Some(content)
 }
 
-fn reader_of<'a>(
+pub(super) fn reader_of<'a>(
     server: &'a AssetServer,
     path: &AssetPath,
 ) -> io::Result<&'a dyn ErasedAssetReader> {

@@ -26,7 +26,7 @@ const SPARE_SHEETS: usize = 4;
 pub(super) struct Detail(u8);
 
 impl Detail {
-    const COARSEST: u8 = 22;
+    const COARSEST: u8 = tilewright_draw::Reduced::MOST_HALVINGS;
 
     /// The nearest to one texel for each pixel of the screen.
     pub(super) fn at_zoom(screen_pixels: f32) -> Self {
@@ -156,7 +156,7 @@ impl Far {
         if stale.peek().is_some() {
             ComputeTaskPool::get_or_init(TaskPool::default).scope(|tasks| {
                 stale.for_each(|(&(detail, _), sheet)| {
-                    tasks.spawn(async move { sheet.redraw(drawing, detail.texel()) })
+                    tasks.spawn(async move { sheet.redraw(drawing, detail.0) })
                 });
             });
         }

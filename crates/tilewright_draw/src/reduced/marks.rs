@@ -18,7 +18,7 @@ const MOST_KEPT_TEXELS: u64 = 64 * 64;
 pub(super) struct Marks<'a> {
     images: &'a Images,
     tint: Color,
-    /// Of a texel, in pixels.
+    /// Of a texel, in pixels: a power of two.
     side: u32,
     known: FxHashMap<Kind, Mark>,
 }
@@ -54,14 +54,14 @@ impl<'a> Marks<'a> {
         inks: &mut [Ink],
     ) {
         let (bounds, side) = (quad.bounds(), IVec2::splat(self.side as i32));
-        let corner = (bounds.min + 0.5).floor().as_ivec2();
-        let (first, phase) = (corner.div_euclid(side), corner.rem_euclid(side));
-        let size = bounds.size().ceil().as_ivec2().clamp(IVec2::ONE, IVec2::splat(1 << 24));
+        let halvings = self.side.trailing_zeros();
+        let [corner, far] = [bounds.min, bounds.max].map(nearest_pixel);
+        let (first, phase) = (corner >> halvings, corner & (side - 1));
+        let size = (far - corner).clamp(IVec2::ONE, IVec2::splat(1 << 24));
         // Within one texel, it does not matter where.
         let phase = IVec2::select((phase + size).cmple(side), IVec2::ZERO, phase);
-        let texels = CellRect::new(IVec2::ZERO, (phase + size - 1) / side + 1);
-        let block =
-            CellRect { min: block.min.saturating_sub(first), max: block.max.saturating_sub(first) };
+        let texels = CellRect::new(IVec2::ZERO, ((phase + size - 1) >> halvings) + 1);
+        let block = block.moved(-first);
 
         let Self { images, tint, side, known } = self;
         let make = |texels| Mark::new(quad, images, *tint, *side, phase, texels);
@@ -137,4 +137,12 @@ impl Mark {
             }
         }
     }
+}
+
+#[inline]
+fn nearest_pixel(point: Vec2) -> IVec2 {
+    const FAR: Vec2 = Vec2::splat((1 << 29) as f32);
+    // A cast cuts towards 0, and is much quicker than `floor`.
+    let near = point.clamp(-FAR, FAR) + 0.5;
+    near.as_ivec2() - IVec2::from(near.as_ivec2().as_vec2().cmpgt(near))
 }

@@ -188,6 +188,11 @@ pub(super) struct Layer<'a> {
     pub auto_layer_tiles: Vec<Tile>,
     #[serde(default)]
     pub grid_tiles: Vec<Tile>,
+    /// The numbers of those two among the [lifted lists](super::tile_lists).
+    #[serde(rename = "autoLayerTiles lifted")]
+    pub lifted_auto_layer_tiles: Option<usize>,
+    #[serde(rename = "gridTiles lifted")]
+    pub lifted_grid_tiles: Option<usize>,
     #[serde(default)]
     pub entity_instances: Vec<&'a RawValue>,
 }
@@ -200,7 +205,7 @@ pub(super) enum LayerKind {
     Tiles,
 }
 
-#[derive(Deserialize)]
+#[derive(Debug, PartialEq, Deserialize)]
 pub(super) struct Tile {
     pub px: [i32; 2],
     #[serde(rename = "t")]
@@ -214,7 +219,7 @@ pub(super) struct Tile {
 }
 
 /// For a tile that a rule placed: the rule's uid, and the number of the cell where it matched.
-#[derive(Default)]
+#[derive(Debug, Default, PartialEq)]
 pub(super) struct TileData(pub [Option<i32>; 2]);
 
 /// A list of any length, without a vector for each tile.

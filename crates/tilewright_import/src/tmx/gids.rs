@@ -13,6 +13,24 @@ pub(super) struct Range {
     pub dense: u32,
 }
 
+// Neither method branches, since empty and filled cells alternate at random.
+impl Range {
+    /// Whether a cell is empty, or holds a tile that is known to be in this range.
+    #[inline]
+    fn knows(self, raw: u32) -> bool {
+        let gid = raw & ID_MASK;
+        (gid.wrapping_sub(self.first_gid) < self.dense) | (gid == 0)
+    }
+
+    /// For a cell that it [knows](Self::knows).
+    #[inline]
+    fn tile(self, raw: u32) -> Option<Tile> {
+        let id = raw.wrapping_sub(self.first_gid) % Tile::MAX_IDS;
+        let tile = Tile::new(self.tileset, id, Flip::from_bits(raw >> FLIP_SHIFT));
+        std::hint::select_unpredictable(raw & ID_MASK != 0, tile, None)
+    }
+}
+
 /// A gid that names no tile.
 pub(super) struct UnknownGid;
 
@@ -21,11 +39,21 @@ pub(super) struct Gids(Vec<Range>);
 impl Gids {
     pub(super) fn new(mut ranges: Vec<Range>) -> Self {
         ranges.sort_by_key(|range| range.first_gid);
+        ranges.iter_mut().for_each(|range| range.dense = range.dense.min(Tile::MAX_IDS));
         for next in 1..ranges.len() {
             let room = ranges[next].first_gid - ranges[next - 1].first_gid;
             ranges[next - 1].dense = ranges[next - 1].dense.min(room);
         }
         Self(ranges)
+    }
+
+    /// Converts a whole row at once, if all its tiles are known ones of the `recent` tileset.
+    pub(super) fn plain_row(raw: &[u32], recent: Range, tiles: &mut Vec<Option<Tile>>) -> bool {
+        let is_plain = raw.iter().fold(true, |all, &raw| all & recent.knows(raw));
+        if is_plain {
+            tiles.extend(raw.iter().map(|&raw| recent.tile(raw)));
+        }
+        is_plain
     }
 
     /// Gives `None` for an empty cell. `recent` spares the search while the tileset stays the same.
@@ -36,13 +64,10 @@ impl Gids {
         recent: &mut Range,
         definitions: &Definitions,
     ) -> Result<Option<Tile>, UnknownGid> {
-        let gid = raw & ID_MASK;
-        let id = gid.wrapping_sub(recent.first_gid);
-        // One branch for both usual cases, since empty and filled cells alternate at random.
-        if (id < recent.dense) | (gid == 0) {
-            return Ok(Tile::new(recent.tileset, id, Flip::from_bits(raw >> FLIP_SHIFT))
-                .filter(|_| gid != 0));
+        if recent.knows(raw) {
+            return Ok(recent.tile(raw));
         }
+        let gid = raw & ID_MASK;
         *recent = self.range_of(gid).ok_or(UnknownGid)?;
         let (tileset, id) = (&definitions.tilesets[recent.tileset], gid - recent.first_gid);
         match Tile::new(recent.tileset, id, Flip::from_bits(raw >> FLIP_SHIFT)) {

@@ -170,14 +170,16 @@ impl Reader<'_> {
         {
             let decoded = cell_data::decode(block, encoding, |start, gids| {
                 tiles.clear();
-                tiles.extend(gids.iter().enumerate().map(|(x, &gid)| {
-                    self.gids.tile(gid, &mut recent, self.definitions).unwrap_or_else(|_| {
-                        bad.add(start + IVec2::new(x as i32, 0), || {
-                            self.gids.describe_unknown(gid, self.definitions)
-                        });
-                        None
-                    })
-                }));
+                if !Gids::plain_row(gids, recent, &mut tiles) {
+                    tiles.extend(gids.iter().enumerate().map(|(x, &gid)| {
+                        self.gids.tile(gid, &mut recent, self.definitions).unwrap_or_else(|_| {
+                            bad.add(start + IVec2::new(x as i32, 0), || {
+                                self.gids.describe_unknown(gid, self.definitions)
+                            });
+                            None
+                        })
+                    }));
+                }
                 cells.tiles.set_row(start, &tiles);
             });
             decoded.map_err(|mut fault| {

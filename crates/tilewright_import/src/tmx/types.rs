@@ -270,11 +270,19 @@ impl Types {
 
 async fn nearest_project(importer: &mut Importer<'_, impl Files>, map: &Path) -> Option<PathBuf> {
     for folder in importer.files.folders_above(map) {
-        let Ok(names) = importer.list(&folder).await else { continue };
-        if let Some(name) =
-            names.iter().filter(|name| name.as_encoded_bytes().ends_with(b".tiled-project")).min()
-        {
-            return Some(folder.join(name));
+        let project = match importer.shared.projects.get(&folder) {
+            Some(known) => known,
+            None => {
+                let Ok(names) = importer.recall(&folder).await else { continue };
+                let projects = names
+                    .iter()
+                    .filter(|name| name.as_encoded_bytes().ends_with(b".tiled-project"));
+                let project = projects.min().map(|name| folder.join(name));
+                importer.shared.projects.keep(folder, project)
+            }
+        };
+        if project.is_some() {
+            return project;
         }
     }
     None

@@ -47,11 +47,11 @@ impl Sheet {
         self.image.as_ref()?.valid_until
     }
 
-    /// Draws its stale texels, whose side is `texel` pixels.
-    pub(super) fn redraw(&mut self, drawing: &Drawing, texel: u32) {
+    /// Draws its stale texels.
+    pub(super) fn redraw(&mut self, drawing: &Drawing, halvings: u8) {
         let Drawing { spawned, painter, now, .. } = *drawing;
         let stale = std::mem::take(&mut self.stale);
-        let part = painter.reduce(spawned.level(), &spawned.images, stale, texel, now);
+        let part = painter.reduce(spawned.level(), &spawned.images, stale, halvings, now);
         let image = if stale == self.texels {
             part
         } else {
