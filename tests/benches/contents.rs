@@ -1,4 +1,6 @@
-//! Objects, cell entities, colliders and worlds, with no renderer. `cargo bench --bench contents`.
+//! Objects, cell entities, colliders and worlds, with no renderer.
+//!
+//! `cargo bench --bench contents [-- PART_OF_A_NAME]`
 
 use std::{
     fs,
@@ -88,6 +90,9 @@ fn measure(
     settings: impl Bundle,
     set_up: fn(&mut App),
 ) {
+    if !std::env::args().skip(1).all(|word| word.starts_with("--") || name.contains(&word)) {
+        return;
+    }
     let folder = tempfile::tempdir().unwrap();
     let save = |file: &str, bytes: &[u8]| fs::write(folder.path().join(file), bytes).unwrap();
     save("sheet.png", &sheet_png());

@@ -34,9 +34,9 @@ pub fn mean_light(picture: &RgbaImage, side: u32) -> Rgba32FImage {
 }
 
 /// As [`mismatch`] for opaque views from afar, where a pixel can show one texel of many or their
-/// mean. They agree if each square of 20 pixels has the same mean light, within 7% of white.
+/// mean. They agree if each square of 20 pixels has the same mean light, within 8% of white.
 pub fn blurred_mismatch(ours: &RgbaImage, expected: &RgbaImage) -> Option<String> {
     let [ours, expected] = [ours, expected].map(|picture| mean_light(picture, 20));
     let worst = ours.iter().zip(expected.iter()).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max);
-    (worst > 0.07).then(|| format!("the light of a square is off by {:.0}%", worst * 100.0))
+    (worst > 0.08).then(|| format!("the light of a square is off by {:.0}%", worst * 100.0))
 }

@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use tilewright_level::{Key, Patch};
 use tilewright_rules::Body;
 
+pub(crate) use self::cells::CellGroup;
 pub use self::{
     cells::LevelCell,
     objects::{LevelLayer, LevelObject, ObjectChanges},
@@ -29,11 +30,13 @@ pub(super) fn plugin(app: &mut App) {
 pub(crate) struct Contents {
     /// Of which level, as [`SpawnedLevel::identity`].
     pub level: Option<LevelId>,
-    /// The entity of each of the level's layers: the parent of its tiles, objects and cells.
+    /// The entity of each of the level's layers: the ancestor of its tiles, objects and cells.
     pub layers: Vec<Entity>,
     pub parts: FxHashMap<Part, Record>,
     /// By the layer's key.
     pub cells: FxHashMap<Key, FxHashMap<IVec2, Record>>,
+    /// By the layer's entity and the chunk.
+    pub cell_groups: FxHashMap<(Entity, IVec2), Entity>,
     /// The components of the level's own entity.
     pub own: Vec<Filled>,
     /// A component refers to an object of another level.
@@ -57,7 +60,7 @@ pub(crate) enum Part {
 /// What the file last said about an entity, to tell the designer's changes from the game's.
 pub(crate) struct Record {
     pub entity: Entity,
-    authored: Option<Authored>,
+    authored: Option<Box<Authored>>,
     pub components: Vec<Filled>,
     pub body: Option<Body>,
 }

@@ -4,6 +4,7 @@ use bevy::{camera::visibility::RenderLayers, prelude::*};
 
 use crate::{
     LevelLayer, LevelRoot, LevelWorld,
+    contents::CellGroup,
     steps::{Phase, Step},
 };
 
@@ -15,7 +16,7 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Component)]
 struct PassedOn(RenderLayers);
 
-type Container = Or<(With<LevelWorld>, With<LevelRoot>, With<LevelLayer>)>;
+type Container = Or<(With<LevelWorld>, With<LevelRoot>, With<LevelLayer>, With<CellGroup>)>;
 
 fn pass_on_layers(
     mut commands: Commands,

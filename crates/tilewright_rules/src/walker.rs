@@ -208,6 +208,12 @@ impl Walker {
         std::hint::black_box((told.layer, *last, *next, matches!(course, Course::Track(_))));
     }
 
+    /// As [`Walker::read_ahead`] and after it, for the part of the paths that it comes to.
+    #[inline]
+    pub fn read_way_ahead(&self, paths: &Paths) {
+        self.journey.next.iter().for_each(|next| paths.read_ahead(next.place));
+    }
+
     fn pass_corner(&mut self, paths: &Paths, speed: f64, seconds: &mut f64) -> Option<WalkEvent> {
         self.follow(paths);
         loop {

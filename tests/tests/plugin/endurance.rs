@@ -106,9 +106,9 @@ fn snapshot(game: &mut Game) -> Vec<String> {
     let key = |entity| world.get::<LevelObject>(entity).map(|object| object.key.to_string());
     lines.extend(parts.into_iter().flatten().map(|entity| {
         let entity = world.entity(entity);
-        let parent = world
-            .get::<LevelLayer>(entity.get::<ChildOf>().unwrap().parent())
-            .map(|layer| layer.index);
+        let mut above =
+            std::iter::successors(entity.get::<ChildOf>(), |child| world.get(child.parent()));
+        let parent = above.find_map(|child| Some(world.get::<LevelLayer>(child.parent())?.index));
         let door = entity.get::<Door>().map(|door| (door.keys, door.to.map(key)));
         let sprite = entity.get::<Sprite>().map(|sprite| (sprite.rect, sprite.custom_size));
         let (cell, collider) = (

@@ -2,7 +2,11 @@
 
 use std::time::Duration;
 
-use bevy::{camera::RenderTarget, prelude::*, time::TimeUpdateStrategy};
+use bevy::{
+    camera::{CompositingSpace, RenderTarget},
+    prelude::*,
+    time::TimeUpdateStrategy,
+};
 use bevy_ecs_tilemap::tiles::TileVisible;
 use bevy_tilewright::prelude::*;
 use image::RgbaImage;
@@ -59,6 +63,8 @@ fn the_change_from_tiles_to_images_keeps_the_picture() {
 #[test]
 fn the_change_keeps_the_picture_of_real_levels() {
     let Some(mut screen) = corpus().and_then(|corpus| Screen::new(&corpus)) else { return };
+    // Bevy's default, in which layers mix as their light does.
+    screen.app.world_mut().entity_mut(screen.camera).insert(CompositingSpace::Linear);
     for name in ["themanaworld/maps/001-2.tmx", "themanaworld/maps/008-1.tmx"] {
         assert_eq!(around_the_switch(&mut screen, name, 32.0), None);
     }

@@ -33,7 +33,7 @@ const CLEAR: [u8; 4] = [10, 60, 20, 255];
 
 pub struct Screen {
     pub app: App,
-    camera: Entity,
+    pub camera: Entity,
     pub canvas: Handle<Image>,
     folder: PathBuf,
 }

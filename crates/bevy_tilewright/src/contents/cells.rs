@@ -1,7 +1,9 @@
 //! An entity for each cell with a role that the game has registered a component for.
 
+use std::collections::hash_map::Entry;
+
 use bevy::prelude::*;
-use tilewright_level::{CellSet, Patch};
+use tilewright_level::{CHUNK_SIDE, CellSet, Patch};
 use tilewright_rules::{ComponentReader, cells_with_role};
 
 use super::{Contents, Record};
@@ -18,6 +20,12 @@ pub struct LevelCell {
     /// Its column and row.
     pub cell: IVec2,
 }
+
+/// The parent of the cells of one chunk of a layer. Bevy visits all of an entity's children when
+/// one of them moves, so under the layer itself every edit and every scroll would visit all cells.
+#[derive(Component)]
+#[require(Transform, Visibility)]
+pub(crate) struct CellGroup;
 
 /// Looks at the cells of a patch, or at all. Returns those that have an entity, by their layer.
 pub(super) fn update(
@@ -57,41 +65,74 @@ pub(super) fn update(
                 .chain(records.keys().copied())
                 .collect(),
         };
-        for cell in suspects.sorted() {
+        let mut suspects = Vec::from_iter(suspects.iter());
+        suspects.sort_unstable_by_key(|&cell| (chunk_of(cell).y, chunk_of(cell).x, cell.y, cell.x));
+        for cell in suspects {
             let has_role = spawned
                 .cell(index, cell)
                 .is_some_and(|cell| roles.iter().any(|role| cell.has(role.clone())));
             match spawned.standing_on(index, cell).filter(|_| has_role) {
-                Some(transform) => present.push((
-                    index,
-                    layer.key.clone(),
-                    LevelCell { level: root, layer: layer.name.clone(), cell },
-                    transform,
-                )),
+                Some(transform) => present.push((index, cell, transform.translation)),
                 None => gone.extend(records.remove(&cell).map(|record| record.entity)),
             }
         }
     }
-    gone.into_iter().for_each(|entity| _ = world.try_despawn(entity));
+    let layers =
+        Vec::from_iter(level.layers.iter().map(|layer| (layer.key.clone(), layer.name.clone())));
+    gone.into_iter().for_each(|entity| despawn(world, entity));
+    if patch.is_none() {
+        contents.cell_groups.retain(|_, group| world.get_entity(*group).is_ok());
+    }
     let mut cells = Vec::new();
-    for (index, key, own, transform) in present {
+    for (index, cell, translation) in present {
         let Some(&layer) =
             contents.layers.get(index).filter(|&&layer| world.get_entity(layer).is_ok())
         else {
             continue;
         };
-        cells.push((index, own.cell));
-        let spawn = || Record::new(world.spawn((Visibility::default(), ChildOf(layer))).id());
-        let entity =
-            contents.cells.entry(key).or_default().entry(own.cell).or_insert_with(spawn).entity;
-        let Ok(mut entity) = world.get_entity_mut(entity) else { continue };
-        // Only a change to the whole level can move a cell.
-        if patch.is_none() || !entity.contains::<LevelCell>() {
-            entity.insert((transform, place * transform));
-        }
-        if entity.get::<LevelCell>() != Some(&own) {
-            entity.insert(own);
+        cells.push((index, cell));
+        let (key, name) = &layers[index];
+        let (own, transform) = (
+            LevelCell { level: root, layer: name.clone(), cell },
+            Transform::from_translation(translation),
+        );
+        match contents.cells.entry(key.clone()).or_default().entry(cell) {
+            Entry::Vacant(new) => {
+                let group = contents
+                    .cell_groups
+                    .entry((layer, chunk_of(cell)))
+                    .or_insert(Entity::PLACEHOLDER);
+                if world.get_entity(*group).is_err() {
+                    *group = world.spawn((CellGroup, place, ChildOf(layer))).id();
+                }
+                let parts = (transform, place * transform, Visibility::default(), ChildOf(*group));
+                new.insert(Record::new(world.spawn((parts, own)).id()));
+            }
+            Entry::Occupied(known) => {
+                let Ok(mut entity) = world.get_entity_mut(known.get().entity) else { continue };
+                // Only a change to the whole level can move a cell.
+                if patch.is_none() {
+                    entity.insert((transform, place * transform));
+                }
+                if entity.get::<LevelCell>() != Some(&own) {
+                    entity.insert(own);
+                }
+            }
         }
     }
     Some(cells)
+}
+
+fn chunk_of(cell: IVec2) -> IVec2 {
+    cell.div_euclid(IVec2::splat(CHUNK_SIDE))
+}
+
+/// With its group, if it is the last in it.
+fn despawn(world: &mut World, cell: Entity) {
+    let is_last = |group: &Entity| {
+        world.get::<CellGroup>(*group).is_some()
+            && world.get::<Children>(*group).is_some_and(|cells| cells.len() == 1)
+    };
+    let group = world.get::<ChildOf>(cell).map(ChildOf::parent).filter(is_last);
+    _ = world.try_despawn(group.unwrap_or(cell));
 }

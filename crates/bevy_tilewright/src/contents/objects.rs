@@ -22,7 +22,7 @@ use crate::{
 #[derive(Component, Clone, Debug, PartialEq, Deref)]
 pub struct LevelObject(Object);
 
-/// One of a level's layers: the parent of its tiles, objects and cells.
+/// One of a level's layers: the parent of its objects, and an ancestor of its tiles and cells.
 #[derive(Component, Clone, Debug, PartialEq)]
 pub struct LevelLayer {
     /// Its place in the level's layers, from 0 at the bottom.
@@ -72,14 +72,14 @@ fn read_level(
     In(root): In<Entity>,
     levels: Query<&SpawnedLevel>,
     mut textures: Textures,
-) -> Vec<(Part, Authored)> {
+) -> Vec<(Part, Box<Authored>)> {
     let Ok(spawned) = levels.get(root) else { return Vec::new() };
     let (level, depths) = (spawned.level(), spawned.depths());
     let mut all = Vec::from_iter(level.header.background.map(|color| {
         let look = Some(Look::plain(color, level.header.bounds));
         (
             Part::Background,
-            Authored { name: "background colour".into(), z: -1.0, look, ..default() },
+            Authored { name: "background colour".into(), z: -1.0, look, ..default() }.into(),
         )
     }));
     for (index, layer) in level.layers.iter().enumerate() {
@@ -88,7 +88,7 @@ fn read_level(
         let own = Some(LevelLayer { index, name: name.clone(), class, properties });
         all.push((
             Part::Layer(layer.key.clone()),
-            Authored { name, layer: own, hidden: !layer.style.visible, ..default() },
+            Authored { name, layer: own, hidden: !layer.style.visible, ..default() }.into(),
         ));
         let art = art_of(spawned, index);
         for (rank, object) in objects_in_draw_order(layer).into_iter().enumerate() {
@@ -108,7 +108,7 @@ fn read_level(
                 hidden: !object.visible,
                 look: Look::of(&art, object, Duration::ZERO, &mut textures),
             };
-            all.push((Part::Object(object.key.clone()), authored));
+            all.push((Part::Object(object.key.clone()), authored.into()));
         }
     }
     all
@@ -131,6 +131,7 @@ pub(super) fn update(
     }
     let (mut changes, mut to_tell) = (ObjectChanges::default(), Vec::new());
     contents.layers.clear();
+    contents.parts.reserve(all.len());
     for (part, now) in all {
         let parent =
             now.parent.as_ref().and_then(|_| contents.layers.last().copied()).unwrap_or(root);
@@ -148,8 +149,8 @@ pub(super) fn update(
             if let Some(was) = &was {
                 reparent(&mut entity, parent, was, &now);
             }
-            put(&mut entity, (root, place), shift, was.as_ref(), &now);
-            apply(&mut entity, was.as_ref(), &now);
+            put(&mut entity, (root, place), shift, was.as_deref(), &now);
+            apply(&mut entity, was.as_deref(), &now);
             if let Some(object) = now
                 .object
                 .as_ref()

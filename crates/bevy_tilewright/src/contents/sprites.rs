@@ -112,9 +112,10 @@ pub(super) fn apply(entity: &mut EntityWorldMut, was: Option<&Look>, now: Option
     }
     if was.is_none_or(|was| was.area != now.area) {
         sprite.custom_size = Some(now.area.size());
-        entity.insert(Anchor(pixel_to_local(-now.area.center() / now.area.size())));
+        entity.insert((sprite, Anchor(pixel_to_local(-now.area.center() / now.area.size()))));
+    } else {
+        entity.insert(sprite);
     }
-    entity.insert(sprite);
     match now.until {
         Some(_) => {
             entity.insert(Animated { art: None, until: Duration::ZERO, shown: now.image.clone() })

@@ -72,6 +72,7 @@ fn pass_cells(
     tick: f64,
 ) {
     busy.iter().for_each(|(_, enemy, ..)| enemy.walker.read_ahead());
+    busy.iter().for_each(|(_, enemy, _, ground)| enemy.walker.read_way_ahead(ground.paths));
     for (entity, enemy, stride, ground) in busy.drain(..) {
         let mut seconds = tick;
         match enemy.next_event(ground.paths, &mut seconds) {

@@ -115,6 +115,19 @@ impl Graph {
         Some(self.layer(place.layer)?.nodes.get(place.cell)).filter(|&node| node != NOWHERE)
     }
 
+    /// Has the processor fetch what a step from a cell needs.
+    #[inline]
+    pub(crate) fn read_ahead(&self, place: Place) {
+        let node = self.node(place).unwrap_or(NOWHERE) as usize;
+        let beside = self.beside.get(node * usize::from(self.sides)).copied();
+        std::hint::black_box((
+            beside,
+            self.slots.get(node).copied(),
+            self.kind_of.get(node).copied(),
+            self.flags.get(node).copied(),
+        ));
+    }
+
     pub(super) fn place(&self, node: Node) -> Place {
         let slot = self.slots[node as usize];
         let (corner, inside) =

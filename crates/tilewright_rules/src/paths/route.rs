@@ -107,6 +107,11 @@ impl Paths {
     }
 
     #[inline]
+    pub(crate) fn read_ahead(&self, place: Place) {
+        self.graph.read_ahead(place);
+    }
+
+    #[inline]
     pub(crate) fn next_step(&self, last: &Step, chooser: Chooser) -> Option<Step> {
         Some(self.step_onto(last, self.choose(self.visit_of(last)?, chooser)?))
     }
