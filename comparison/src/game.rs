@@ -13,9 +13,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Result,
-    levels::twin_of,
     screen::{SIZE, Screen},
     side::{Side, Versions},
+    stage::Stage,
 };
 
 /// A picture is complete once the plugin has said so, and it has stayed for this many frames.
@@ -43,7 +43,7 @@ pub enum Motion {
 #[derive(Serialize, Deserialize)]
 pub struct Job {
     pub side: Side,
-    pub file: PathBuf,
+    pub stage: Stage,
     /// The level's, in pixels.
     pub size: [f32; 2],
     pub view: View,
@@ -59,10 +59,10 @@ pub struct Measures {
 }
 
 impl Job {
-    pub const MOMENTS: [&str; 2] = ["loaded", "reloaded"];
+    pub const MOMENTS: [&str; 3] = ["loaded", "reloaded", "scrolled"];
 
     pub fn picture(&self, moment: &str) -> PathBuf {
-        self.file.with_added_extension(format!("{moment}.{:?}.png", self.side))
+        self.stage.pictures.with_added_extension(format!("{moment}.{:?}.png", self.side))
     }
 }
 
@@ -71,26 +71,42 @@ impl Job {
 struct Finished;
 
 pub fn play(job: &Job) -> Result<()> {
-    let folder = job.file.parent().ok_or("the level is in no folder")?;
-    let kind = job.file.extension().unwrap_or_default().display();
-    let size = Vec2::from(job.size);
-    let mut screen = Screen::new(job.side, folder);
-    warm_up(&mut screen, job.side, format!("field-64.edit.{kind}"))?;
+    let (stage, size) = (&job.stage, Vec2::from(job.size));
+    let mut screen = Screen::new(job.side, &stage.assets);
+    warm_up(&mut screen, job.side, stage.warm_up.clone())?;
 
     let scale = if job.view == View::Whole { (size / SIZE.as_vec2()).max_element() } else { 1.0 };
     screen.look_at(Vec2::ZERO, scale);
-    let name = format!("playing.{kind}");
-    fs::copy(&job.file, folder.join(&name))?;
+    fs::copy(&stage.versions[0], stage.assets.join(&stage.level))?;
     let before = resident_bytes()?;
-    let load = until_shown(&mut screen, |world| _ = job.side.spawn(world, name.clone(), size))?;
+    let load =
+        until_shown(&mut screen, |world| _ = job.side.spawn(world, stage.level.clone(), size))?;
     let added_bytes = resident_bytes()?.saturating_sub(before);
 
-    fs::copy(twin_of(&job.file), folder.join(&name))?;
-    let reload = until_shown(&mut screen, |world| world.resource::<AssetServer>().reload(name))?;
-    for (moment, shown) in Job::MOMENTS.into_iter().zip([&load, &reload]) {
-        shown.picture.save(job.picture(moment))?;
-    }
+    fs::copy(&stage.versions[1], stage.assets.join(&stage.level))?;
+    let reload = until_shown(&mut screen, |world| {
+        world.resource::<AssetServer>().reload(stage.level.clone())
+    })?;
 
+    screen.app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / 60));
+    // To and fro, over the middle of the level.
+    let reach = ((size - SIZE.as_vec2()) / 2.0).min(size * 0.24).max(Vec2::ONE).round();
+    let mut way = 3.0 * reach;
+    let mut run = |screen: &mut Screen, speed: Vec2, frames: u32| -> Result<Duration> {
+        let frame = |_| {
+            way = (way + speed * scale).rem_euclid(4.0 * reach);
+            screen.look_at((way - 2.0 * reach).abs() - reach, scale);
+            screen.frame()
+        };
+        Ok((0..frames).map(frame).sum::<Result<Duration>>()? / frames)
+    };
+    // Into the middle of a step of the animations.
+    run(&mut screen, SCROLL_SPEED, 15)?;
+    for (moment, picture) in
+        Job::MOMENTS.into_iter().zip([load.picture, reload.picture, screen.picture()?])
+    {
+        picture.save(job.picture(moment))?;
+    }
     answer(Measures {
         load: load.after,
         reload: reload.after,
@@ -98,21 +114,12 @@ pub fn play(job: &Job) -> Result<()> {
         added_bytes,
     })?;
 
-    screen.app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / 60));
-    // To and fro, over the middle of the level.
-    let reach = (size / 2.0 - SIZE.as_vec2() / 2.0).min(size * 0.24);
-    let mut way = 3.0 * reach;
     for line in std::io::stdin().lines() {
         let speed = match serde_json::from_str(&line?)? {
             Motion::Still => Vec2::ZERO,
-            Motion::Scrolling => SCROLL_SPEED * scale,
+            Motion::Scrolling => SCROLL_SPEED,
         };
-        let frames = (0..RUN_FRAMES).map(|_| {
-            way = (way + speed).rem_euclid(4.0 * reach);
-            screen.look_at((way - 2.0 * reach).abs() - reach, scale);
-            screen.frame()
-        });
-        answer(frames.sum::<Result<Duration>>()? / RUN_FRAMES)?;
+        answer(run(&mut screen, speed, RUN_FRAMES)?)?;
     }
     Ok(())
 }
@@ -123,7 +130,7 @@ fn answer(value: impl Serialize) -> Result<()> {
 }
 
 /// So that compiling shaders is in neither side's figures.
-fn warm_up(screen: &mut Screen, side: Side, level: String) -> Result<()> {
+fn warm_up(screen: &mut Screen, side: Side, level: PathBuf) -> Result<()> {
     let despawn = |levels: Query<Entity, With<Finished>>, mut commands: Commands| {
         levels.iter().for_each(|level| commands.entity(level).despawn());
     };

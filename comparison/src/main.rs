@@ -9,6 +9,7 @@ mod plugins;
 mod process;
 mod screen;
 mod side;
+mod stage;
 mod table;
 
 use std::{
@@ -26,6 +27,8 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 /// Times Tilewright beside its peers. It fails if a picture differs.
 #[derive(Parser)]
 struct Options {
+    /// Levels of your own to play, in place of the usual ones.
+    files: Vec<PathBuf>,
     /// A folder with other levels to use: `field-64.tmx`, its twin `field-64.edit.tmx`, and so on.
     #[arg(long)]
     levels: Option<PathBuf>,
@@ -58,9 +61,14 @@ fn main() -> Result<ExitCode> {
     }
     let run = Run { folder, only: options.only, rounds: options.rounds };
     let mut table = Table::default();
-    plugins::compare(&run, &mut table)?;
-    parsers::compare(&run, &mut table)?;
-    command::compare(&run, &mut table)?;
+    if options.files.is_empty() {
+        plugins::compare(&run, &mut table)?;
+        parsers::compare(&run, &mut table)?;
+        command::compare(&run, &mut table)?;
+    }
+    for file in &options.files {
+        plugins::compare_level(&run, &mut table, &file.canonicalize()?, game::View::Near)?;
+    }
     print!("{table}");
     Ok(if table.pictures_agree() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

@@ -5,6 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use image::RgbaImage;
 use tilewright_tests::{blurred_mismatch, mismatch};
 
 use crate::{
@@ -13,6 +14,7 @@ use crate::{
     parsers,
     process::Process,
     side::Side,
+    stage::Stage,
     table::{Both, Table, medians},
 };
 
@@ -38,28 +40,35 @@ const TURNS: (usize, Duration) = (6, Duration::from_secs(4));
 
 pub fn compare(run: &Run, table: &mut Table) -> Result<()> {
     for (name, view) in CASES {
-        let Some(file) = run.level(name) else { continue };
-        let jobs = [job(Side::Tilewright, &file, view)?, job(Side::peer_for(&file), &file, view)?];
-        let (mut measures, mut frames) = (Vec::new(), Vec::new());
-        for _ in 0..run.rounds {
-            let ((ours, our_measures), (theirs, their_measures)) =
-                (Process::start(&jobs[0])?, Process::start(&jobs[1])?);
-            measures.push([our_measures, their_measures]);
-            frames.extend(frames_in_turns([ours, theirs])?);
+        if let Some(file) = run.level(name) {
+            compare_level(run, table, &file, view)?;
         }
-        let title = if view == View::Whole { format!("{name}, all in view") } else { name.into() };
-        add_measures(table, &title, &measures);
-        table.add_times(&title, "Still frame", medians(&frames, |frames| frames.still));
-        table.add_times(&title, "Scrolling frame", medians(&frames, |frames| frames.scrolling));
-        add_pictures(table, name, &jobs)?;
     }
     compare_sizes(run, table)
+}
+
+pub fn compare_level(run: &Run, table: &mut Table, file: &Path, view: View) -> Result<()> {
+    let name = &file.file_name().unwrap_or_default().display().to_string();
+    let jobs =
+        [job(run, Side::Tilewright, file, view)?, job(run, Side::peer_for(file), file, view)?];
+    let (mut measures, mut frames) = (Vec::new(), Vec::new());
+    for _ in 0..run.rounds {
+        let ((ours, our_measures), (theirs, their_measures)) =
+            (Process::start(&jobs[0])?, Process::start(&jobs[1])?);
+        measures.push([our_measures, their_measures]);
+        frames.extend(frames_in_turns([ours, theirs])?);
+    }
+    let title = if view == View::Whole { format!("{name}, all in view") } else { name.into() };
+    add_measures(table, &title, &measures);
+    table.add_times(&title, "Still frame", medians(&frames, |frames| frames.still));
+    table.add_times(&title, "Scrolling frame", medians(&frames, |frames| frames.scrolling));
+    add_pictures(table, name, &jobs)
 }
 
 fn compare_sizes(run: &Run, table: &mut Table) -> Result<()> {
     let [smallest, largest] = SMALLEST_AND_LARGEST;
     let Some(large) = run.level(largest) else { return Ok(()) };
-    let start = |file: &Path| Process::start(&job(Side::Tilewright, file, View::Near)?);
+    let start = |file: &Path| Process::start(&job(run, Side::Tilewright, file, View::Near)?);
     let mut frames = Vec::new();
     for _ in 0..run.rounds {
         frames.extend(frames_in_turns([start(&large)?.0, start(&run.folder.join(smallest))?.0])?);
@@ -70,9 +79,9 @@ fn compare_sizes(run: &Run, table: &mut Table) -> Result<()> {
     Ok(())
 }
 
-fn job(side: Side, file: &Path, view: View) -> Result<Job> {
+fn job(run: &Run, side: Side, file: &Path, view: View) -> Result<Job> {
     let size = parsers::read(file)?.header.bounds.size().to_array();
-    Ok(Job { side, file: file.to_owned(), size, view })
+    Ok(Job { side, stage: Stage::new(run, file)?, size, view })
 }
 
 struct Frames {
@@ -106,13 +115,25 @@ fn add_measures(table: &mut Table, title: &str, rounds: &[Both<Measures>]) {
 }
 
 fn add_pictures(table: &mut Table, name: &str, jobs: &Both<Job>) -> Result<()> {
-    let differs = if jobs[0].view == View::Whole { blurred_mismatch } else { mismatch };
+    let is_near = jobs[0].view == View::Near;
+    let differs = if is_near { mismatch } else { blurred_mismatch };
+    let mut earlier: Option<Both<RgbaImage>> = None;
     for moment in Job::MOMENTS {
         let [ours, theirs] = jobs.each_ref().map(|job| image::open(job.picture(moment)));
-        table.add_picture(
-            &format!("{name}, {moment}"),
-            differs(&ours?.into_rgba8(), &theirs?.into_rgba8()),
-        );
+        let both @ [ours, theirs] = &[ours?.into_rgba8(), theirs?.into_rgba8()];
+        let is_blank = ours.pixels().all(|pixel| *pixel == ours[(0, 0)]);
+        // One tile can be too small for a mismatch.
+        let changed = earlier
+            .replace(both.clone())
+            .map(|earlier| [0, 1].map(|side| earlier[side] != both[side]));
+        let fault = match changed {
+            _ if is_blank => Some("nothing is drawn".to_owned()),
+            Some([ours, theirs]) if is_near && ours != theirs => {
+                Some("only one side changed".to_owned())
+            }
+            _ => differs(ours, theirs),
+        };
+        table.add_picture(&format!("{name}, {moment}"), fault);
     }
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! How each plugin is set up and shows a level, with its defaults.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
 use bevy_ecs_ldtk::prelude::{
@@ -26,11 +26,7 @@ pub struct Versions(pub usize);
 
 impl Side {
     pub fn peer_for(file: &Path) -> Self {
-        if file.extension().is_some_and(|kind| kind == "ldtk") {
-            Self::BevyEcsLdtk
-        } else {
-            Self::BevyEcsTiled
-        }
+        if crate::stage::is_ldtk(file) { Self::BevyEcsLdtk } else { Self::BevyEcsTiled }
     }
 
     pub fn add_plugin(self, app: &mut App) {
@@ -59,7 +55,7 @@ impl Side {
     }
 
     /// Spawns a level of `size` pixels with its middle on the origin.
-    pub fn spawn(self, world: &mut World, name: String, size: Vec2) -> Entity {
+    pub fn spawn(self, world: &mut World, name: PathBuf, size: Vec2) -> Entity {
         let server = world.resource::<AssetServer>().clone();
         match self {
             Self::Tilewright => world.spawn((LevelRoot(server.load(name)), Centered)),

@@ -30,7 +30,7 @@ impl Table {
     }
 
     pub fn pictures_agree(&self) -> bool {
-        self.mismatches.is_empty()
+        self.pictures > 0 && self.mismatches.is_empty()
     }
 }
 

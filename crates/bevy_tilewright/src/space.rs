@@ -171,8 +171,9 @@ impl Cameras<'_, '_> {
         active.into_iter().filter_map(move |(entity, camera, projection, layers)| {
             let corners @ [origin, across, _, down] =
                 corners_seen(projection, &self.place_of(entity)?, &place)?;
-            let screen_pixels =
-                camera.logical_viewport_size().unwrap_or(UNKNOWN_SCREEN).element_product();
+            // An empty viewport keeps its last projection.
+            let screen = camera.logical_viewport_size().filter(|size| size.min_element() > 0.0);
+            let screen_pixels = screen.unwrap_or(UNKNOWN_SCREEN).element_product();
             Some(View {
                 area: PixelRect::around(corners),
                 zoom: (screen_pixels / (across - origin).perp_dot(down - origin).abs()).sqrt(),

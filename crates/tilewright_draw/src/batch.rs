@@ -22,7 +22,9 @@ pub fn batches<K: Copy + Eq + Hash>(
         }
         Some(_) => {}
     }
-    let geometry = geometry.squared();
+    // A vast area is divided more coarsely, which can only make more groups.
+    let cell_size = geometry.cell_size.max((area.size() / 128.0).as_uvec2());
+    let geometry = Geometry { cell_size, ..geometry.squared() };
     let block = geometry.cells_under(area);
     let slot = |cell: glam::IVec2| {
         ((cell.y - block.min.y) * block.size().x + cell.x - block.min.x) as usize

@@ -5,18 +5,16 @@
 
 mod ink;
 mod marks;
+mod parts;
 
 use std::time::Duration;
 
-use glam::{IVec2, UVec2, Vec2};
+use glam::{IVec2, UVec2};
 use image::RgbaImage;
 use tilewright_level::{CellRect, Geometry, Level, PixelRect};
 
-use self::{ink::Ink, marks::Marks};
-use crate::{Images, Painter};
-
-/// The side of what is painted at once, in cells, so that its draw list stays in the cache.
-const BLOCK_CELLS: u32 = 32;
+use self::{ink::Ink, marks::Marks, parts::Parts};
+use crate::{Images, Painter, Quad};
 
 /// Part of a layer at a lower resolution, with the layer's tint and opacity.
 #[derive(Clone, Debug)]
@@ -51,6 +49,22 @@ impl Reduced {
         self.change_at(part.valid_until);
     }
 
+    fn fill(&mut self, block: CellRect, inks: &[Ink], level: PixelRect, grid: Geometry) {
+        let [width, stride] = [block, self.texels].map(|cells| cells.size().x as usize);
+        let first = (block.min - self.texels.min).as_usizevec2();
+        let pixels = &mut self.pixels.as_chunks_mut().0[first.y * stride + first.x..];
+        for (pixels, inks) in pixels.chunks_mut(stride).zip(inks.chunks(width)) {
+            pixels.iter_mut().zip(inks).for_each(|(pixel, ink)| *pixel = ink.color(1.0));
+        }
+        for texel in on_far_edges(level, grid, block) {
+            let inside =
+                grid.pixels_of(texel.into()).intersection(level).size() / grid.cell_size.as_vec2();
+            let at = (texel - block.min).as_usizevec2();
+            pixels[at.y * stride + at.x] =
+                inks[at.y * width + at.x].color(inside.element_product());
+        }
+    }
+
     fn change_at(&mut self, time: Option<Duration>) {
         self.valid_until = self.valid_until.into_iter().chain(time).min();
     }
@@ -72,36 +86,31 @@ impl Painter {
         let side = 1 << halvings.min(Reduced::MOST_HALVINGS);
         let grid = Geometry::new(UVec2::splat(side));
         let painted = texels.intersection(grid.cells_under(self.extent()));
-        let block_side =
-            (layer.geometry.cell_size.max_element() * BLOCK_CELLS / side).clamp(1, 128) as i32;
+        if painted.is_empty() {
+            return reduced;
+        }
+        let parts = Parts::new(self, level, grid.pixels_of(painted), side);
         let (mut marks, mut inks) = (Marks::new(images, layer.style.tint, side), Vec::new());
-        for block in painted.in_blocks_of(block_side).cells() {
-            let block =
-                CellRect::new(block * block_side, IVec2::splat(block_side)).intersection(painted);
-            let list = self.paint(level, grid.pixels_of(block), time);
-            reduced.change_at(list.valid_until);
-            if list.quads.is_empty() {
-                continue;
-            }
+        for (block, parts) in parts.by_block() {
+            let block = block.intersection(painted);
+            let area = grid.pixels_of(block);
             inks.clear();
-            inks.resize(block.count() as usize, Ink::default());
-            for quad in list.quads.iter().rev() {
-                marks.add_behind(quad, quad.opacity * layer.style.opacity, block, &mut inks);
+            for part in parts {
+                let list = self.paint(level, part.intersection(area), time);
+                reduced.change_at(list.valid_until);
+                // Several parts of one texel can list the same quad.
+                let is_own = |quad: &&Quad| {
+                    let middle = quad.area.center().min(area.max - 0.5).max(area.min);
+                    middle.cmpge(part.min).all() && middle.cmplt(part.max).all()
+                };
+                let is_whole = part.intersection(area) == area;
+                for quad in list.quads.iter().rev().filter(|quad| is_whole || is_own(quad)) {
+                    inks.resize(block.count() as usize, Ink::default());
+                    marks.add_behind(quad, quad.opacity * layer.style.opacity, block, &mut inks);
+                }
             }
-            let width = block.size().x as usize;
-            for (y, row) in (block.min.y..).zip(inks.chunks_exact(width)) {
-                let first = IVec2::new(block.min.x, y);
-                let start = (first - texels.min).as_uvec2();
-                let start = start.y as usize * texels.size().x as usize + start.x as usize;
-                let pixels = &mut reduced.pixels.as_chunks_mut().0[start..start + width];
-                pixels.iter_mut().zip(row).for_each(|(pixel, ink)| *pixel = ink.color(1.0));
-            }
-            for texel in on_far_edges(level.header.bounds, grid, block) {
-                let inside = grid.pixels_of(texel.into()).intersection(level.header.bounds).size();
-                let (ink, at) = (texel - block.min, (texel - texels.min).as_uvec2());
-                let ink = inks[ink.y as usize * width + ink.x as usize];
-                reduced.pixels[at.into()].0 =
-                    ink.color((inside / Vec2::splat(side as f32)).element_product());
+            if !inks.is_empty() {
+                reduced.fill(block, &inks, level.header.bounds, grid);
             }
         }
         reduced

@@ -53,6 +53,13 @@ impl Deref for Reference {
     }
 }
 
+/// Whether a file is known to be there. Then an older listing is good enough to confirm its spelling.
+#[derive(Clone, Copy, PartialEq)]
+enum Opened {
+    Yes,
+    No,
+}
+
 fn name_of(what: &str, file: &Path) -> String {
     format!("the {what} `{}`", file.display())
 }
@@ -72,7 +79,7 @@ impl<F: Files> Importer<'_, F> {
             Ok(bytes) => self.check_spelling(what, file).await.map(|()| bytes),
             Err(error) if error.kind() == io::ErrorKind::FileTooLarge => Err(too_large()),
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                Err(match self.find(file).await {
+                Err(match self.find(file, Opened::No).await {
                     Ok(Some(real)) if real != file.path => wrong_case(&name(), &real, &file.source),
                     _ => file.missing(Code::MissingFile, &name()),
                 })
@@ -91,7 +98,7 @@ impl<F: Files> Importer<'_, F> {
         what: &str,
         file: &Reference,
     ) -> Result<(), Diagnostic> {
-        if let Ok(Some(real)) = self.find(file).await
+        if let Ok(Some(real)) = self.find(file, Opened::Yes).await
             && real != file.path
         {
             return Err(wrong_case(&name_of(what, file), &real, &file.source));
@@ -108,7 +115,7 @@ impl<F: Files> Importer<'_, F> {
         const WHAT: &str = "property's file";
         let mut seen = rustc_hash::FxHashSet::default();
         for target in targets.into_iter().filter(|target| seen.insert(target.path.clone())) {
-            let checked = match self.find(&target).await {
+            let checked = match self.find(&target, Opened::No).await {
                 Ok(None) => {
                     Err(target.missing(Code::DanglingFileProperty, &name_of(WHAT, &target)))
                 }
@@ -120,7 +127,7 @@ impl<F: Files> Importer<'_, F> {
 
     /// The real spelling of a path, if it exists in any letter case. The part that it shares with
     /// the file that names it was not spelt there, and is taken as it is.
-    async fn find(&mut self, file: &Reference) -> io::Result<Option<PathBuf>> {
+    async fn find(&mut self, file: &Reference, opened: Opened) -> io::Result<Option<PathBuf>> {
         let mut real = PathBuf::new();
         let mut own = file.source.file.components();
         let mut shared = !file.absolute;
@@ -130,8 +137,12 @@ impl<F: Files> Importer<'_, F> {
                 real.push(part);
                 continue;
             };
-            let recalled = self.recall(&real).await?;
-            if recalled.binary_search_by(|name| name.as_os_str().cmp(wanted)).is_ok() {
+            let has_it = |names: &[OsString]| {
+                names.binary_search_by(|name| name.as_os_str().cmp(wanted)).is_ok()
+            };
+            if (opened == Opened::Yes && has_it(&self.recall(&real).await?))
+                || has_it(&self.list(&real).await?)
+            {
                 real.push(wanted);
                 continue;
             }

@@ -10,7 +10,7 @@ use tilewright_tests::{
     Strain, corpus, corpus_levels, feature_levels, files_of, first_level, mean_light, sketch_tmx,
 };
 
-use crate::tmx::clean;
+use crate::tmx::{clean, with_data};
 
 fn reduce(level: &Level, images: &Images, texels: CellRect, halvings: u8) -> Reduced {
     Painter::new(level, 0, Look::Game).unwrap().reduce(
@@ -134,4 +134,26 @@ fn parts_make_the_whole() {
         ));
     }
     assert!(joined.pixels == reduce(&level, &images, all, 3).pixels && !joined.is_blank());
+}
+
+#[test]
+fn a_texel_of_many_chunks_counts_each_tile_once_and_empty_space_costs_nothing() {
+    let island = |x: i32| {
+        format!(
+            r#"<chunk x="{x}" y="{x}" width="128" height="64">{}</chunk>"#,
+            ["10"; 128 * 64].join(",")
+        )
+    };
+    let islands = String::from_iter([-1_024_000, 0, 1_024_000].map(island));
+    let tmx = with_data(&format!(r#"<data encoding="csv">{islands}</data>"#));
+    // Shifted, so that tiles lie across the parts that are painted.
+    let tmx = tmx
+        .replace("<map ", r#"<map infinite="1" "#)
+        .replace("<layer ", r#"<layer offsetx="5" offsety="3" "#);
+    let level = clean(files_of(&tmx), "level.tmx");
+    let reduced = reduce(&level, &images_of(&level), CellRect::default().grown(2000), 12);
+    let inked =
+        Vec::from_iter(reduced.pixels.enumerate_pixels().filter(|(.., pixel)| pixel[3] > 0));
+    // The middle island is an eighth of a texel of 256×256 cells.
+    assert!(matches!(inked[..], [(2000, 2000, pixel)] if pixel[3] == 32), "{inked:?}");
 }

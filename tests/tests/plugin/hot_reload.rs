@@ -75,6 +75,9 @@ fn files_that_came_or_went_just_before_a_save_count() {
     game.save("tune.ogg", "");
     game.reload("level.tmx", sketch_tmx(&["b"]).replace("<tileset", with_file));
     assert_eq!(game.faults(), [""; 0]);
+    fs::remove_file(game.folder.path().join("tune.ogg")).unwrap();
+    game.reload("level.tmx", sketch_tmx(&["a"]).replace("<tileset", with_file));
+    assert!(matches!(game.faults()[..], [fault] if fault.contains("tune.ogg")));
     fs::remove_file(game.folder.path().join("game.tiled-project")).unwrap();
     game.reload("level.tmx", sketch_tmx(&["c"]));
     assert_eq!(game.faults(), [""; 0]);

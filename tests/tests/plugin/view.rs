@@ -129,3 +129,21 @@ fn sparse_and_sorted_layers_need_few_tilemaps() {
         assert!(tilemaps < most, "{strain:?}: {tilemaps}");
     }
 }
+
+#[test]
+fn a_vast_image_and_a_far_offset_are_drawn_from_any_distance() {
+    let sky = r#"<imagelayer id="9" repeatx="1"><image source="sky.png"/></imagelayer></map>"#;
+    let folder = Game::folder_with(&field_tmx(200).replace("</map>", sky).replacen(
+        "<layer ",
+        "<layer offsetx='1e10' ",
+        1,
+    ));
+    image::RgbaImage::new(9000, 2).save(folder.path().join("sky.png")).unwrap();
+    let mut game = Game::unwatched(folder, "level.tmx", |_| {});
+    game.wait_until_shown();
+    for (x, width) in [(0.0, 1e4), (0.0, 1e7), (0.0, 1e20), (1e10, 5000.0)] {
+        game.set_view(Rect::from_center_size(Vec2::ZERO, Vec2::splat(width)));
+        game.move_camera(x, 0.0);
+        assert!(x > 0.0 || !game.shown_tiles().is_empty(), "{width}");
+    }
+}

@@ -3,7 +3,7 @@
 use bevy::{ecs::system::SystemParam, prelude::*};
 use bevy_ecs_tilemap::tiles::TileFlip;
 use tilewright_draw::{DrawList, Quad, RgbaImage, Surface, batches};
-use tilewright_level::{Picture, PixelRect};
+use tilewright_level::{Orientation, Picture, PixelRect};
 
 use super::{
     Drawing,
@@ -54,7 +54,7 @@ impl ChunkDrawer<'_, '_> {
         parts: &[PixelRect],
     ) {
         let style = QuadStyle { size: area.size(), repeat: Vec2::ZERO };
-        let material = self.materials.get(texture.clone(), style, Quads::Plain);
+        let material = self.materials.get(texture.clone(), style, usual_shader(drawing));
         let z = drawing.spawned.depths().flattened(drawing.index);
         let shown = drawing.layer().style.clip.map_or(area, |clip| clip.intersection(area));
         let tilemap = |part: PixelRect| Tilemap {
@@ -96,13 +96,11 @@ impl ChunkDrawer<'_, '_> {
             };
             let style = QuadStyle { size: size_of(first) / 256.0, repeat: first.repeat.into() };
 
-            // By the layer where it can be, so that a shader is compiled before the game scrolls.
             let fits = |quad: &Quad| {
                 (quad.picture.corner - page.corner).saturating_add(tile_size).cmple(page.size).all()
             };
-            let is_plain =
-                layer.geometry.sides() == 4 && !first.repeat.any() && quads.iter().all(fits);
-            let shader = if is_plain { Quads::Plain } else { Quads::Unusual };
+            let is_usual = !first.repeat.any() && quads.iter().all(fits);
+            let shader = if is_usual { usual_shader(drawing) } else { Quads::Unusual };
             let frame =
                 Frame { material: self.materials.get(texture, style, shader), tile_size, area, z };
             tilemaps.push(Tilemap {
@@ -115,6 +113,12 @@ impl ChunkDrawer<'_, '_> {
         }
         tilemaps
     }
+}
+
+/// One for all of a layer, since what needs a shader that is not yet compiled is blank for a moment.
+fn usual_shader(drawing: &Drawing) -> Quads {
+    let may_turn = matches!(drawing.layer().geometry.orientation, Orientation::Hexagonal(..));
+    if may_turn { Quads::Unusual } else { Quads::Plain }
 }
 
 fn slot(quad: &Quad, page: Picture, area: PixelRect, layer_opacity: f32) -> Slot {

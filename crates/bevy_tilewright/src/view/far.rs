@@ -112,10 +112,12 @@ impl Far {
 
     /// While a camera zooms, it goes on with the last detail until the next is complete.
     fn best_at_hand(&self, wanted: Detail, area: PixelRect) -> Detail {
-        if places(wanted, area).all(|place| self.sheets.contains_key(&place)) {
+        let is_shown = |place| self.sheets.get(&place).is_some_and(Sheet::is_shown);
+        if places(wanted, area).any(is_shown)
+            || places(wanted, area).all(|place| self.sheets.contains_key(&place))
+        {
             return wanted;
         }
-        let is_shown = |place| self.sheets.get(&place).is_some_and(Sheet::is_shown);
         let near =
             [Some(wanted.0 + 1).filter(|&next| next <= Detail::COARSEST), wanted.0.checked_sub(1)];
         let mut near = near.into_iter().flatten().map(Detail);
@@ -164,7 +166,9 @@ impl Far {
 }
 
 fn places(detail: Detail, area: PixelRect) -> impl Iterator<Item = Place> {
-    detail.sheets().cells_under(area).cells().map(move |at| (detail, at))
+    // Farther out, the numbers of their texels would overflow.
+    let all = CellRect::default().grown(1 << 20);
+    detail.sheets().cells_under(area).intersection(all).cells().map(move |at| (detail, at))
 }
 
 /// Those of an image in which the layer has anything.

@@ -66,7 +66,7 @@ impl Near {
         self.blocks.drain().for_each(|(_, block)| block.erase(drawer));
     }
 
-    /// With `is_even`, exactly the pixels that it returns have their tiles.
+    /// With `is_even`, it draws all of the pixels that it returns, and no others.
     pub(super) fn draw(
         &mut self,
         drawer: &mut ChunkDrawer,
@@ -91,15 +91,18 @@ impl Near {
             .extract_if(|&cells, block| !is_kept(cells, block))
             .for_each(|(_, block)| block.erase(drawer));
 
-        let views = seen.map(|view| view.intersection(painted)).filter(|view| !view.is_empty());
-        for view in views.clone() {
+        for view in
+            seen.clone().map(|view| view.intersection(painted)).filter(|view| !view.is_empty())
+        {
             for cells in blocks_over(view, IVec2::splat(layout.largest)) {
                 self.visit(drawer, drawing, layout, cells, view);
             }
         }
-        let covered =
-            |view| blocks_over(view, layout.smallest()).fold(CellRect::default(), CellRect::union);
-        views.filter(|_| is_even).map(|view| geometry.pixels_of(covered(view))).collect()
+        let covered = |view| {
+            let (places, size) = (places_over(view, layout.smallest()), layout.smallest());
+            geometry.pixels_of(CellRect { min: places.min * size, max: places.max * size })
+        };
+        seen.filter(|_| is_even).map(covered).collect()
     }
 
     fn visit(
@@ -166,7 +169,9 @@ impl Layout {
 
 /// The blocks of a size, counted from cell 0,0, that hold some cells.
 fn blocks_over(cells: CellRect, size: IVec2) -> impl Iterator<Item = CellRect> {
-    let places =
-        CellRect { min: cells.min.div_euclid(size), max: (cells.max - 1).div_euclid(size) + 1 };
-    places.cells().map(move |place| CellRect::new(place * size, size))
+    places_over(cells, size).cells().map(move |place| CellRect::new(place * size, size))
+}
+
+fn places_over(cells: CellRect, size: IVec2) -> CellRect {
+    CellRect { min: cells.min.div_euclid(size), max: (cells.max - 1).div_euclid(size) + 1 }
 }

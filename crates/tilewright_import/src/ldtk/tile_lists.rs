@@ -25,7 +25,7 @@ impl TileLists {
                 .any(|name| text[..name_end].ends_with(name));
             let Some(tiles) = is_list.then(|| rest.list()).flatten() else { continue };
             searched = text.len() - rest.0.len();
-            _ = write!(lean, "{} lifted\":{}", &text[copied..name_end - 1], lists.len());
+            _ = write!(lean, "{} lifted\":{} ", &text[copied..name_end - 1], lists.len());
             let breaks = memchr_iter(b'\n', &text.as_bytes()[name_end..searched]).count();
             lean.extend(std::iter::repeat_n('\n', breaks));
             lists.push(tiles);
@@ -83,8 +83,10 @@ impl Scanner<'_> {
 
     #[inline(always)]
     fn alpha(&mut self) -> Option<f32> {
+        const LONGEST: usize = 64;
         self.take(b"\"a\":")?;
-        let (number, rest) = self.0.split_at(self.0.iter().position(|&byte| byte == b'}')?);
+        let (number, rest) =
+            self.0.split_at(self.0.iter().take(LONGEST).position(|&byte| byte == b'}')?);
         self.0 = rest;
         if number.trim_ascii() == b"1" { Some(1.0) } else { serde_json::from_slice(number).ok() }
     }
@@ -119,8 +121,9 @@ impl Scanner<'_> {
         while let Some(digit @ b'0'..=b'9') = self.0.get(digits).filter(|_| digits < MOST_DIGITS) {
             (number, digits) = (number * 10 + i32::from(digit - b'0'), digits + 1);
         }
+        let is_json = digits == 1 || (digits > 1 && self.0[0] != b'0');
         self.0 = &self.0[digits..];
-        (digits > 0).then_some(sign * number)
+        is_json.then_some(sign * number)
     }
 }
 
@@ -143,7 +146,7 @@ mod tests {
             let (tiles, lean) = lifted(list);
             assert_eq!(tiles, Some(serde_json::from_str(list).unwrap()), "{list}");
             let breaks = "\n".repeat(list.lines().count() - 1);
-            assert_eq!(lean, format!("{{\"gridTiles lifted\":0{breaks},\n\"x\":1}}"));
+            assert_eq!(lean, format!("{{\"gridTiles lifted\":0 {breaks},\n\"x\":1}}"));
         }
     }
 
@@ -154,6 +157,7 @@ mod tests {
             ("\"f\":3,\"t\":71", "\"t\":71,\"f\":3"),
             ("71", "-1"),
             ("71", "7.1"),
+            ("71", "071"),
             ("16", "1234567890"),
             ("\"f\":3", "\"f\":300"),
             ("[5]", "[5,6,7]"),
