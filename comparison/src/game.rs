@@ -20,7 +20,7 @@ use crate::{
 
 /// A picture is complete once the plugin has said so, and it has stayed for this many frames.
 const STEADY_FRAMES: u32 = 10;
-const PATIENCE: Duration = Duration::from_secs(300);
+const PATIENCE: Duration = Duration::from_secs(90);
 /// Enough to scroll past several chunks, and for several steps of an animation.
 const RUN_FRAMES: u32 = 30;
 

@@ -74,6 +74,9 @@ impl Surface {
         let mut pixels = match self {
             Self::Text { text, room, corner, .. } => text::draw(text, *room, *corner, size)?,
             Self::Transposed(picture) => sample(images, *picture, size, |at| at.yx())?,
+            Self::Picture(picture) if is_whole(images, picture) => {
+                RgbaImage::clone(images.get(picture.image)?)
+            }
             Self::Picture(picture) => sample(images, *picture, size, |at| at)?,
             Self::Tiled { picture, borders: [top, right, bottom, left], .. } => {
                 sample(images, *picture, size, |at| {
@@ -92,6 +95,11 @@ impl Surface {
         }
         Some(pixels)
     }
+}
+
+fn is_whole(images: &Images, picture: &Picture) -> bool {
+    let size = images.get(picture.image).map(|image| UVec2::from(image.dimensions()));
+    picture.corner == UVec2::ZERO && size == Some(picture.size)
 }
 
 /// What lies outside the image is transparent.

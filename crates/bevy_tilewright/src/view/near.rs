@@ -16,7 +16,7 @@ use super::{
 
 /// The side of the largest chunk of tiles, in cells. It is split at most twice.
 const LARGEST_CHUNK: i32 = 64;
-const MOST_QUADS: usize = 384;
+const MOST_QUADS: usize = 512;
 /// How far out of view a chunk is kept, in cells, so that a shaking camera respawns nothing.
 const KEPT_MARGIN: i32 = 4;
 /// An image layer has a quad or so in a chunk of any size, so its chunks grow with the view.
