@@ -59,7 +59,14 @@ fn main() {
     }
     for count in [50, 500, 5000] {
         let versions = [world_of(count), world_of(count).replace("\"0.tmx", "\"1.tmx")];
-        measure(&format!("A world of {count} maps"), "all.world", versions, (), |_| {});
+        measure(&format!("A world of {count} maps"), "all.world", versions.clone(), (), |_| {});
+        measure(
+            &format!("A world of {count} maps, all spawned"),
+            "all.world",
+            versions,
+            Streaming::all(),
+            |_| {},
+        );
     }
 }
 
@@ -133,7 +140,9 @@ fn measure(
 fn until_changed(app: &mut App, cause: impl FnOnce(&mut World)) -> Duration {
     let (before, start) = (app.world().resource::<Changes>().0, Instant::now());
     cause(app.world_mut());
-    while app.world().resource::<Changes>().0 == before {
+    let mut waiting =
+        app.world_mut().query_filtered::<(), (With<LevelRoot>, Without<SpawnedLevel>)>();
+    while app.world().resource::<Changes>().0 == before || waiting.iter(app.world()).len() > 0 {
         assert!(start.elapsed().as_secs() < 60, "nothing changed");
         app.update();
     }

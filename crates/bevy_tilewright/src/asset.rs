@@ -1,5 +1,6 @@
 mod files;
 mod folders;
+mod index;
 mod missing;
 
 use std::{
@@ -16,6 +17,7 @@ use tilewright_draw::Decoder;
 use tilewright_import::{Format, Import, Levels, has_extension, import};
 use tilewright_level::{Diagnostic, Level, Project};
 
+pub(crate) use self::index::Index;
 use self::{
     files::AssetFiles,
     folders::{Folders, Listing},
@@ -52,6 +54,7 @@ pub struct LevelAsset {
     project: Option<Project>,
     diagnostics: Vec<Diagnostic>,
     pub(crate) images: ProjectImages,
+    pub(crate) index: Index,
     /// Higher for a load that began later, whichever ends first.
     pub(crate) revision: u64,
     /// Files that could not be read.
@@ -73,7 +76,16 @@ impl LevelAsset {
     fn new(revision: u64, read: Import, decoder: &Decoder) -> Self {
         let (Import { project, diagnostics, .. }, images) =
             tilewright_check::decode_and_check(read, decoder);
-        Self { project, diagnostics, images, revision, missing: Vec::new(), listings: Vec::new() }
+        let index = project.as_ref().map(Index::new).unwrap_or_default();
+        Self {
+            project,
+            diagnostics,
+            images,
+            index,
+            revision,
+            missing: Vec::new(),
+            listings: Vec::new(),
+        }
     }
 
     /// What could be read.

@@ -9,7 +9,7 @@ use tilewright_rules::LiveLevel;
 
 use crate::{
     LevelAsset, LevelFaults, LevelReady, LevelReloaded, LevelRoot, SelectLevel, SpawnedLevel,
-    asset::load_part,
+    asset::{Index, load_part},
     contents::{LevelId, catch_up},
     registration::Registered,
     space::Sorting,
@@ -195,14 +195,14 @@ fn pick(
 ) -> Picked {
     let mut faults = asset.diagnostics().to_vec();
     let slot = asset.project().and_then(|project| {
-        choose(project, choice.level.as_ref(), shown, &source_of(&root.0))
+        choose(project, &asset.index, choice.level.as_ref(), shown, &source_of(&root.0))
             .map_err(|fault| faults = vec![fault])
             .ok()
     });
     let (mut world_span, mut part) = ([0.0; 2], None);
     if let Some((project, slot)) = asset.project().zip(slot) {
         faults.retain(|fault| fault.concerns(&slot.header.name));
-        let world = project.world_bounds(slot.header.world.as_deref());
+        let world = asset.index.bounds.get(&slot.header.world).copied().unwrap_or_default();
         world_span = [world.min.y, world.max.y].map(|y| y - slot.header.world_position.y as f32);
         let file = slot.file.as_deref().filter(|_| slot.level.is_none()).zip(root.0.path());
         part = file.map(|(file, project_file)| {
@@ -225,16 +225,19 @@ fn pick(
 
 fn choose<'a>(
     project: &'a Project,
+    index: &Index,
     select: Option<&SelectLevel>,
     shown: Option<&SpawnedLevel>,
     file: &Source,
 ) -> Result<&'a LevelSlot, Diagnostic> {
     // A level that is renamed or moved in the editor stays on the screen.
-    let same = shown.and_then(|shown| {
-        project.slots.iter().find(|slot| slot.header.key == shown.level().header.key)
-    });
+    let same =
+        shown.and_then(|shown| project.slots.get(*index.by_key.get(&shown.level().header.key)?));
     match select {
-        Some(SelectLevel(name)) => project.expect_slot(name).or_else(|message| same.ok_or(message)),
+        Some(SelectLevel(name)) => {
+            let named = index.by_name.get(name).and_then(|&place| project.slots.get(place));
+            named.or(same).map_or_else(|| project.expect_slot(name), Ok)
+        }
         None => same.or(project.slots.first()).ok_or_else(|| "the project has no level".to_owned()),
     }
     .map_err(|message| Diagnostic::new(Code::MissingFile, file, message))

@@ -10,6 +10,7 @@ use std::{
 
 use bevy::{
     asset::{AssetPath, io::AssetSourceId},
+    platform::time::Instant,
     prelude::*,
 };
 use futures_lite::StreamExt;
@@ -22,7 +23,12 @@ use super::files::{peek, reader_of};
 pub(super) type Names = Arc<[OsString]>;
 
 #[derive(Resource, Clone, Default)]
-pub(super) struct Folders(Arc<Mutex<FxHashMap<AssetPath<'static>, Names>>>);
+pub(super) struct Folders {
+    /// Each with the time at which its listing began.
+    known: Arc<Mutex<FxHashMap<AssetPath<'static>, (Names, Instant)>>>,
+    /// So that the maps of a world, which load together, do not each list their folder.
+    turn: Arc<async_lock::Mutex<()>>,
+}
 
 /// The names in a folder that matter to a level: Tiled projects, and for a world's pattern all.
 #[derive(Clone, Debug)]
@@ -38,12 +44,7 @@ impl Folders {
         server: &AssetServer,
         folder: &AssetPath<'static>,
     ) -> io::Result<Names> {
-        let names = names_in(server, folder).await;
-        match &names {
-            Ok(names) => self.known().insert(folder.clone(), names.clone()),
-            Err(_) => self.known().remove(folder),
-        };
-        names
+        self.list_unless_newer(server, folder, Some(Instant::now())).await
     }
 
     /// The last listing, unless a Tiled project in it has gone.
@@ -52,8 +53,8 @@ impl Folders {
         server: &AssetServer,
         folder: &AssetPath<'static>,
     ) -> io::Result<Names> {
-        let Some(names) = self.known().get(folder).cloned() else {
-            return self.list(server, folder).await;
+        let Some((names, _)) = self.known().get(folder).cloned() else {
+            return self.list_unless_newer(server, folder, None).await;
         };
         for project in projects(&names) {
             let file = AssetPath::from_path_buf(folder.path().join(project));
@@ -72,13 +73,33 @@ impl Folders {
     }
 
     pub(super) fn has_changed(&self, Listing { folder, takes_all, names }: &Listing) -> bool {
-        let differs =
-            |now: &Names| if *takes_all { now != names } else { projects(now).ne(projects(names)) };
+        let differs = |(now, _): &(Names, _)| {
+            if *takes_all { now != names } else { projects(now).ne(projects(names)) }
+        };
         self.known().get(folder).is_some_and(differs)
     }
 
-    fn known(&self) -> MutexGuard<'_, FxHashMap<AssetPath<'static>, Names>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    async fn list_unless_newer(
+        &self,
+        server: &AssetServer,
+        folder: &AssetPath<'static>,
+        than: Option<Instant>,
+    ) -> io::Result<Names> {
+        let _turn = self.turn.lock().await;
+        if let Some((names, _)) = self.known().get(folder).filter(|(_, begun)| Some(*begun) > than)
+        {
+            return Ok(names.clone());
+        }
+        let (begun, names) = (Instant::now(), names_in(server, folder).await);
+        match &names {
+            Ok(names) => self.known().insert(folder.clone(), (names.clone(), begun)),
+            Err(_) => self.known().remove(folder),
+        };
+        names
+    }
+
+    fn known(&self) -> MutexGuard<'_, FxHashMap<AssetPath<'static>, (Names, Instant)>> {
+        self.known.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
