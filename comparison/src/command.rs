@@ -22,7 +22,7 @@ pub fn compare(run: &Run, table: &mut Table) -> Result<()> {
             .arg("--no-smoothing")
             .args([&file, &pictures[1]]);
         let times = in_turns(run.rounds.into(), || output(&mut ours), || output(&mut theirs))?;
-        table.add_times(name, "`render`: `tmxrasterizer`", times);
+        table.add_times(name, "`render`, beside `tmxrasterizer`", times);
         let [ours, theirs] = pictures.map(image::open);
         let differs = mismatch(&ours?.into_rgba8(), &theirs?.into_rgba8());
         table.add_picture(&format!("{name}, rendered"), differs);

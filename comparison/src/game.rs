@@ -54,6 +54,8 @@ pub struct Measures {
     pub load: Duration,
     pub reload: Duration,
     pub longest_reload_frame: Duration,
+    /// The mean of those just before the reload.
+    pub usual_frame: Duration,
 
     pub added_bytes: usize,
 }
@@ -78,12 +80,14 @@ pub fn play(job: &Job) -> Result<()> {
     let scale = if job.view == View::Whole { (size / SIZE.as_vec2()).max_element() } else { 1.0 };
     screen.look_at(Vec2::ZERO, scale);
     fs::copy(&stage.versions[0], stage.assets.join(&stage.level))?;
+    rest(&mut screen)?;
     let before = resident_bytes()?;
     let load =
         until_shown(&mut screen, |world| _ = job.side.spawn(world, stage.level.clone(), size))?;
     let added_bytes = resident_bytes()?.saturating_sub(before);
 
     fs::copy(&stage.versions[1], stage.assets.join(&stage.level))?;
+    let usual_frame = rest(&mut screen)?;
     let reload = until_shown(&mut screen, |world| {
         world.resource::<AssetServer>().reload(stage.level.clone())
     })?;
@@ -111,6 +115,7 @@ pub fn play(job: &Job) -> Result<()> {
         load: load.after,
         reload: reload.after,
         longest_reload_frame: reload.longest_frame,
+        usual_frame,
         added_bytes,
     })?;
 
@@ -139,7 +144,12 @@ fn warm_up(screen: &mut Screen, side: Side, level: PathBuf) -> Result<()> {
     let mut root = Entity::PLACEHOLDER;
     until_shown(screen, |world| root = side.spawn(world, level, Vec2::splat(1024.0)))?;
     screen.app.world_mut().entity_mut(root).insert(Finished);
-    (0..STEADY_FRAMES).try_for_each(|_| screen.frame().map(drop))
+    rest(screen).map(drop)
+}
+
+/// Lets earlier work end, such as writing a file. Returns the mean frame.
+fn rest(screen: &mut Screen) -> Result<Duration> {
+    Ok((0..STEADY_FRAMES).map(|_| screen.frame()).sum::<Result<Duration>>()? / STEADY_FRAMES)
 }
 
 struct Shown {

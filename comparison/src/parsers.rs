@@ -32,13 +32,17 @@ pub fn compare(run: &Run, table: &mut Table) -> Result<()> {
     for name in ["field-64.tmx", "field-1024.tmx", "field-1024-zlib.tmx", "objects-256.tmx"] {
         let Some(file) = staged(run, name)? else { continue };
         let theirs = || Ok(tiled::Loader::new().load_tmx_map(&file)?);
-        table.add_times(name, "File to model: `tiled`", in_turns(turns, || read(&file), theirs)?);
+        table.add_times(
+            name,
+            "File to model, beside `tiled`",
+            in_turns(turns, || read(&file), theirs)?,
+        );
     }
     for name in ["field-64.ldtk", "field-512.ldtk"] {
         let Some(file) = staged(run, name)? else { continue };
         let theirs = || Ok(serde_json::from_slice::<Project>(&fs::read(&file)?)?.levels);
         let times = in_turns(turns, || read(&file), theirs)?;
-        table.add_times(name, "File to model: `ldtk_rust`", times);
+        table.add_times(name, "File to model, beside `ldtk_rust`", times);
     }
     Ok(())
 }

@@ -73,7 +73,7 @@ fn compare_sizes(run: &Run, table: &mut Table) -> Result<()> {
     for _ in 0..run.rounds {
         frames.extend(frames_in_turns([start(&large)?.0, start(&run.folder.join(smallest))?.0])?);
     }
-    let title = format!("{largest}, against Tilewright on {smallest}");
+    let title = format!("{largest}, where the peer is Tilewright on {smallest}");
     table.add_times(&title, "Still frame", medians(&frames, |frames| frames.still));
     table.add_times(&title, "Scrolling frame", medians(&frames, |frames| frames.scrolling));
     Ok(())
@@ -105,13 +105,17 @@ fn frames_in_turns(mut games: Both<Process>) -> Result<Vec<Both<Frames>>> {
 fn add_measures(table: &mut Table, title: &str, rounds: &[Both<Measures>]) {
     table.add_times(title, "Load", medians(rounds, |it| it.load));
     table.add_times(title, "Reload", medians(rounds, |it| it.reload));
-    table.add_times(
+    let longest = medians(rounds, |it| {
+        (it.longest_reload_frame.div_duration_f64(it.usual_frame) * 100.0) as u64
+    });
+    table.add(
         title,
-        "Longest frame of the reload",
-        medians(rounds, |it| it.longest_reload_frame),
+        "Longest frame of it, in usual frames",
+        longest.map(|hundredths| hundredths as f64 / 100.0),
+        "",
     );
     let bytes = medians(rounds, |it| it.added_bytes);
-    table.add(title, "Memory added", bytes.map(|bytes| bytes as f64 / 1e6), "MB");
+    table.add(title, "Memory added", bytes.map(|bytes| bytes as f64 / 1e6), " MB");
 }
 
 fn add_pictures(table: &mut Table, name: &str, jobs: &Both<Job>) -> Result<()> {

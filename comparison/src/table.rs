@@ -4,24 +4,33 @@ use std::{fmt, time::Duration};
 
 #[derive(Default)]
 pub struct Table {
-    rows: Vec<String>,
+    rows: Vec<Row>,
     pictures: usize,
     mismatches: Vec<String>,
+}
+
+struct Row {
+    level: String,
+    /// Each with its heading.
+    cells: Vec<(&'static str, String)>,
 }
 
 /// Tilewright's, then the peer's.
 pub type Both<T> = [T; 2];
 
 impl Table {
-    pub fn add_times(&mut self, level: &str, work: &str, times: Both<Duration>) {
-        self.add(level, work, times.map(|time| time.as_secs_f64() * 1000.0), "ms");
+    pub fn add_times(&mut self, level: &str, work: &'static str, times: Both<Duration>) {
+        self.add(level, work, times.map(|time| time.as_secs_f64() * 1000.0), " ms");
     }
 
-    pub fn add(&mut self, level: &str, work: &str, [ours, theirs]: Both<f64>, unit: &str) {
+    pub fn add(&mut self, level: &str, work: &'static str, [ours, theirs]: Both<f64>, unit: &str) {
         let [ratio, ours, theirs] = [theirs / ours, ours, theirs].map(rounded);
-        let row = format!("| {level} | {work} | {ours} {unit} | {theirs} {unit} | {ratio}× |");
-        eprintln!("{row}");
-        self.rows.push(row);
+        let cell = format!("{ours} / {theirs}{unit} ({ratio}×)");
+        eprintln!("{level}: {work}: {cell}");
+        match self.rows.last_mut().filter(|row| row.level == level) {
+            Some(row) => row.cells.push((work, cell)),
+            None => self.rows.push(Row { level: level.to_owned(), cells: vec![(work, cell)] }),
+        }
     }
 
     pub fn add_picture(&mut self, name: &str, mismatch: Option<String>) {
@@ -36,8 +45,24 @@ impl Table {
 
 impl fmt::Display for Table {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        writeln!(out, "| Level | Work | Tilewright | Peer | Ratio |\n|---|---|---|---|---|")?;
-        self.rows.iter().try_for_each(|row| writeln!(out, "{row}"))?;
+        writeln!(
+            out,
+            "Each cell is Tilewright's figure, the peer's, and how many times less ours is."
+        )?;
+        let headings = |row: &Row| Vec::from_iter(row.cells.iter().map(|(work, _)| *work));
+        for rows in self.rows.chunk_by(|a, b| headings(a) == headings(b)) {
+            let headings = headings(&rows[0]);
+            writeln!(
+                out,
+                "\n| Level | {} |\n|---|{}",
+                headings.join(" | "),
+                "---|".repeat(headings.len())
+            )?;
+            for Row { level, cells } in rows {
+                let cells = Vec::from_iter(cells.iter().map(|(_, cell)| cell.as_str()));
+                writeln!(out, "| {level} | {} |", cells.join(" | "))?;
+            }
+        }
         let same = self.pictures - self.mismatches.len();
         writeln!(out, "\n{same} of {} pairs of pictures agree.", self.pictures)?;
         self.mismatches.iter().try_for_each(|mismatch| writeln!(out, "{mismatch}"))
@@ -45,7 +70,7 @@ impl fmt::Display for Table {
 }
 
 fn rounded(number: f64) -> String {
-    let decimals = [1.0, 20.0].into_iter().filter(|&limit| number < limit).count();
+    let decimals = [2.0, 20.0].into_iter().filter(|&limit| number < limit).count();
     format!("{number:.decimals$}")
 }
 

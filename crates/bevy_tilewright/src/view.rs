@@ -28,10 +28,10 @@ use crate::{
     steps::{Phase, Step},
 };
 
-/// A view shows reduced images once a cell is less than this wide in logical pixels, with some
-/// room for rounding, and it has more than this many cells.
-const SMALLEST_CELL: f32 = 7.99;
+/// A view shows reduced images once it has more than this many cells, if they are small.
 const MOST_SMALL_CELLS: f32 = 8192.0;
+/// In logical pixels, with some room for rounding. The second is for art at its own size or larger.
+const SMALLEST_CELLS: [f32; 2] = [7.99, 3.99];
 const EVERYWHERE: PixelRect = PixelRect { min: Vec2::splat(-1e30), max: Vec2::splat(1e30) };
 
 pub(super) fn plugin(app: &mut App) {
@@ -185,8 +185,8 @@ impl LayerView {
             };
             let zoom = view.zoom * layer.style.parallax.scale;
             let cell_pixels = layer.geometry.cell_size.as_vec2().element_product() * zoom * zoom;
-            let is_far =
-                cell_pixels < SMALLEST_CELL.powi(2).min(view.screen_pixels / MOST_SMALL_CELLS);
+            let smallest = SMALLEST_CELLS[usize::from(zoom > 0.99)];
+            let is_far = cell_pixels < smallest.powi(2).min(view.screen_pixels / MOST_SMALL_CELLS);
             if is_far && layer.cells().is_some() {
                 far.push((Detail::at_zoom(zoom * view.density), area));
             } else {
