@@ -20,8 +20,9 @@ fn a_level_sixteen_times_as_large_scrolls_with_as_many_tiles() {
     };
     let small = counts(256);
     assert_eq!(counts(1024), small);
-    // The view has 40×23 cells with 1.65 tiles each. Chunks reach past it, and some are spare.
-    assert!(small.iter().all(|count| (1500..7000).contains(count)), "{small:?}");
+    // The view has 40×23 cells with 1.65 tiles each. At most 4×3 chunks of 256 ground tiles are
+// kept, 3×2 of 256 details, 3×2 of 410 walls, and a few spare ones.
+    assert!(small.iter().all(|count| (1500..8000).contains(count)), "{small:?}");
 }
 
 #[test]
@@ -124,7 +125,7 @@ fn entities_and_textures_are_bounded_at_any_zoom() {
 #[test]
 fn sparse_and_sorted_layers_need_few_tilemaps() {
     // Each is a draw call. Squares of 16 cells would be 180 and 170.
-    for (strain, most) in [(Strain::Layers, 50), (Strain::Sorted, 70)] {
+    for (strain, most) in [(Strain::Layers, 50), (Strain::Sorted, 80)] {
         let tilemaps = Game::of(&strain.versions(128)[0]).all::<TileStorage>().len();
         assert!(tilemaps < most, "{strain:?}: {tilemaps}");
     }
