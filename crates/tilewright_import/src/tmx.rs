@@ -5,6 +5,7 @@
 
 mod automap;
 mod cell_data;
+mod csv;
 mod element;
 mod gids;
 mod json;

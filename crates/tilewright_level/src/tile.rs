@@ -66,11 +66,15 @@ impl Tile {
     /// or `None` past the limits.
     #[inline]
     pub fn new(tileset: usize, id: u32, flip: Flip) -> Option<Self> {
-        if tileset >= Self::MAX_TILESETS || id >= Self::MAX_IDS {
-            return None;
-        }
-        std::num::NonZeroU32::new(flip.bits() << FLIP_SHIFT | (tileset as u32 + 1) << ID_BITS | id)
-            .map(Self)
+        Self::new_if(true, tileset, id, flip)
+    }
+
+    /// As [`Tile::new`], or `None` unless it is `wanted`. It has no branch, for loops over many cells.
+    #[inline]
+    pub fn new_if(wanted: bool, tileset: usize, id: u32, flip: Flip) -> Option<Self> {
+        let exists = wanted & (tileset < Self::MAX_TILESETS) & (id < Self::MAX_IDS);
+        let bits = flip.bits() << FLIP_SHIFT | (tileset as u32).wrapping_add(1) << ID_BITS | id;
+        std::num::NonZeroU32::new(bits & u32::from(exists).wrapping_neg()).map(Self)
     }
 
     /// The tileset's place in [`Definitions::tilesets`](crate::Definitions).

@@ -257,9 +257,13 @@ fn every_shape() {
 
 #[test]
 fn long_rows_of_ids_of_every_length_are_read_whole() {
+    let mut sheet = std::io::Cursor::new(Vec::new());
+    image::RgbaImage::new(200, 100).write_to(&mut sheet, image::ImageFormat::Png).unwrap();
     let mut random = fastrand::Rng::with_seed(3);
-    let mut gid =
-        |_| [0, random.u32(1..=64), random.u32(1..=64) | random.u32(..8) << 29][random.usize(..3)];
+    let mut gid = |_| {
+        let id = random.u32(..20_000) >> random.u32(..15);
+        id | (random.u32(..8) << 29) * u32::from(id > 0 && random.u8(..4) == 0)
+    };
     let gids = Vec::from_iter((0..3001 * 3).map(&mut gid));
     let csv = String::from_iter(
         gids.iter().map(|gid| format!("{gid}{}", [",", ", ", ",\r\n"][random.usize(..3)])),
@@ -269,7 +273,11 @@ fn long_rows_of_ids_of_every_length_are_read_whole() {
         csv.trim_end_matches([',', ' ', '\r', '\n'])
     ));
     let level = clean(
-        files_of(&tmx.replace(r#"width="2" height="2""#, r#"width="3001" height="3""#)),
+        files_of(
+            &tmx.replace(r#"width="2" height="2""#, r#"width="3001" height="3""#)
+                .replace("\"16\"", "\"1\""),
+        )
+        .with("sheet.png", sheet.into_inner()),
         "level.tmx",
     );
     let cells = level.layers[0].cells().unwrap();

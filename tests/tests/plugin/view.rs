@@ -21,7 +21,7 @@ fn a_level_sixteen_times_as_large_scrolls_with_as_many_tiles() {
     let small = counts(256);
     assert_eq!(counts(1024), small);
     // The view has 40×23 cells with 1.65 tiles each. At most 4×3 chunks of 256 ground tiles are
-// kept, 3×2 of 256 details, 3×2 of 410 walls, and a few spare ones.
+    // kept, 3×2 of 256 details, 3×2 of 410 walls, and a few spare ones.
     assert!(small.iter().all(|count| (1500..8000).contains(count)), "{small:?}");
 }
 

@@ -6,7 +6,10 @@ use base64::{Engine, engine::general_purpose::STANDARD};
 use glam::IVec2;
 use tilewright_level::{Code, Diagnostic, Source};
 
-use super::notes::{Block, Encoding};
+use super::{
+    csv,
+    notes::{Block, Encoding},
+};
 
 /// Calls `row` with the first cell and the raw tile ids of each row.
 pub(super) fn decode(
@@ -82,44 +85,18 @@ impl<F: FnMut(IVec2, &[u32])> Rows<'_, F> {
     }
 }
 
-/// No branch depends on the text, since ids of one and of two digits alternate at random.
 fn csv(rows: &mut Rows<impl FnMut(IVec2, &[u32])>) -> Result<(), Diagnostic> {
-    const PIECE: usize = 4096;
-    let (block, width) = (rows.block, rows.width.max(1));
-    let is_stray =
-        |&byte: &u8| !(byte.is_ascii_digit() | (byte == b',') | byte.is_ascii_whitespace());
-    let (mut gids, mut read) = (Vec::new(), [0; PIECE]);
-    let (mut number, mut was_digit, mut all_bits) = (0u64, false, 0);
-    for piece in block.text.as_bytes().chunks(PIECE).chain([&b","[..]]) {
-        let mut count = 0;
-        for &byte in piece {
-            let is_digit = byte >= b'0';
-            read[count % PIECE] = number as u32;
-            count += usize::from(was_digit & !is_digit);
-            let longer = number.wrapping_mul(10).wrapping_add(u64::from(byte & 0xf));
-            number = std::hint::select_unpredictable(is_digit, longer, 0);
-            (was_digit, all_bits) = (is_digit, all_bits | number);
-        }
-        if all_bits > u32::MAX.into() || piece.iter().fold(false, |any, byte| any | is_stray(byte))
-        {
-            return Err(not_an_id(block));
-        }
-        gids.extend_from_slice(&read[..count]);
+    let (block, width, mut gids) = (rows.block, rows.width.max(1), Vec::new());
+    let read = csv::read_ids(&block.text, |more| {
+        gids.extend_from_slice(more);
         let whole = gids.len() / width * width;
         gids[..whole].chunks(width).for_each(|row| rows.add(row));
         gids.drain(..whole);
-    }
-    rows.add(&gids);
-    Ok(())
-}
-
-fn not_an_id(block: &Block) -> Diagnostic {
-    let is_id =
-        |word: &str| word.is_empty() || (!word.starts_with('+') && word.parse::<u32>().is_ok());
-    let words = block.text.split(|letter: char| letter == ',' || letter.is_ascii_whitespace());
-    let offset = words.take_while(|word| is_id(word)).map(|word| word.len() + 1).sum::<usize>();
-    let source = source_at(block, offset.min(block.text.len()));
-    Diagnostic::new(Code::Syntax, &source, "the layer's data holds something that is not a tile id")
+    });
+    read.map(|()| rows.add(&gids)).map_err(|offset| {
+        let message = "the layer's data holds something that is not a tile id";
+        Diagnostic::new(Code::Syntax, &source_at(block, offset), message)
+    })
 }
 
 fn binary(rows: &mut Rows<impl FnMut(IVec2, &[u32])>, encoding: Encoding) -> io::Result<()> {

@@ -25,9 +25,8 @@ impl Range {
     /// For a cell that it [knows](Self::knows).
     #[inline]
     fn tile(self, raw: u32) -> Option<Tile> {
-        let id = raw.wrapping_sub(self.first_gid) % Tile::MAX_IDS;
-        let tile = Tile::new(self.tileset, id, Flip::from_bits(raw >> FLIP_SHIFT));
-        std::hint::select_unpredictable(raw & ID_MASK != 0, tile, None)
+        let (id, flip) = (raw.wrapping_sub(self.first_gid), Flip::from_bits(raw >> FLIP_SHIFT));
+        Tile::new_if(raw & ID_MASK != 0, self.tileset, id % Tile::MAX_IDS, flip)
     }
 }
 
