@@ -262,7 +262,7 @@ fn long_rows_of_ids_of_every_length_are_read_whole() {
     let mut random = fastrand::Rng::with_seed(3);
     let mut gid = |_| {
         let id = random.u32(..20_000) >> random.u32(..15);
-        id | (random.u32(..8) << 29) * u32::from(id > 0 && random.u8(..4) == 0)
+        if id > 0 && random.u8(..4) == 0 { id | random.u32(..8) << 29 } else { id }
     };
     let gids = Vec::from_iter((0..3001 * 3).map(&mut gid));
     let csv = String::from_iter(
