@@ -33,7 +33,7 @@ const CASES: [(&str, View); 12] = [
     ("sorted-256.tmx", View::Near),
 ];
 
-/// The level whose still frame is the measure for the frames of the largest.
+/// The frames of the first are the measure for those of the second.
 const SMALLEST_AND_LARGEST: [&str; 2] = ["field-64.tmx", "field-1024.tmx"];
 /// In a round, games take turns at running frames this often, or for this long.
 const TURNS: (usize, Duration) = (6, Duration::from_secs(4));

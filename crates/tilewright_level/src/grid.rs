@@ -20,7 +20,8 @@ pub struct Grid<T> {
 }
 
 /// The chunk that holds a cell.
-pub(crate) fn chunk_of(cell: IVec2) -> IVec2 {
+#[inline]
+pub fn chunk_of(cell: IVec2) -> IVec2 {
     cell >> CHUNK_SIDE.trailing_zeros()
 }
 

@@ -44,7 +44,7 @@ pub use direction::{Direction, Side};
 pub use game_types::{ComponentType, Datum, FieldType, GameTypes, Holder, TypedField};
 pub use geometry::{Geometry, Orientation, RenderOrder, Stagger};
 pub use glam::{IVec2, UVec2, Vec2};
-pub use grid::{CHUNK_SIDE, Grid};
+pub use grid::{CHUNK_SIDE, Grid, chunk_of};
 pub use key::{Key, KeyMaker};
 pub use layer::{Content, ImageLayer, Layer, ObjectOrder, Objects, Parallax, Style};
 pub use loose::{LooseTile, LooseTiles};

@@ -77,11 +77,16 @@ impl CellRect {
     /// The squares of `side` cells that this block touches, counted in squares.
     #[must_use]
     pub fn in_blocks_of(self, side: i32) -> Self {
+        self.in_blocks_of_size(IVec2::splat(side))
+    }
+
+    /// As [`CellRect::in_blocks_of`], for blocks that need not be square.
+    #[must_use]
+    pub fn in_blocks_of_size(self, size: IVec2) -> Self {
         if self.is_empty() {
             return Self::default();
         }
-        let side = IVec2::splat(side);
-        Self { min: self.min.div_euclid(side), max: (self.max - 1).div_euclid(side) + 1 }
+        Self { min: self.min.div_euclid(size), max: (self.max - 1).div_euclid(size) + 1 }
     }
 
     /// Every cell, in reading order.

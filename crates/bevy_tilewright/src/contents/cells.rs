@@ -3,7 +3,7 @@
 use std::collections::hash_map::Entry;
 
 use bevy::prelude::*;
-use tilewright_level::{CHUNK_SIDE, CellSet, Patch};
+use tilewright_level::{CellSet, Patch, chunk_of};
 use tilewright_rules::{ComponentReader, cells_with_role};
 
 use super::{Contents, Record};
@@ -121,10 +121,6 @@ pub(super) fn update(
         }
     }
     Some(cells)
-}
-
-fn chunk_of(cell: IVec2) -> IVec2 {
-    cell.div_euclid(IVec2::splat(CHUNK_SIDE))
 }
 
 /// With its group, if it is the last in it.

@@ -91,15 +91,14 @@ impl Near {
             .extract_if(|&cells, block| !is_kept(cells, block))
             .for_each(|(_, block)| block.erase(drawer));
 
-        for view in
-            seen.clone().map(|view| view.intersection(painted)).filter(|view| !view.is_empty())
-        {
+        for view in seen.clone().map(|view| view.intersection(painted)) {
             for cells in blocks_over(view, IVec2::splat(layout.largest)) {
                 self.visit(drawer, drawing, layout, cells, view);
             }
         }
-        let covered = |view| {
-            let (places, size) = (places_over(view, layout.smallest()), layout.smallest());
+        let covered = |view: CellRect| {
+            let size = layout.smallest();
+            let places = view.in_blocks_of_size(size);
             geometry.pixels_of(CellRect { min: places.min * size, max: places.max * size })
         };
         seen.filter(|_| is_even).map(covered).collect()
@@ -169,9 +168,5 @@ impl Layout {
 
 /// The blocks of a size, counted from cell 0,0, that hold some cells.
 fn blocks_over(cells: CellRect, size: IVec2) -> impl Iterator<Item = CellRect> {
-    places_over(cells, size).cells().map(move |place| CellRect::new(place * size, size))
-}
-
-fn places_over(cells: CellRect, size: IVec2) -> CellRect {
-    CellRect { min: cells.min.div_euclid(size), max: (cells.max - 1).div_euclid(size) + 1 }
+    cells.in_blocks_of_size(size).cells().map(move |place| CellRect::new(place * size, size))
 }
