@@ -6,6 +6,7 @@ mod diff;
 mod explain;
 mod generate;
 mod info;
+mod new;
 mod output;
 mod paths;
 mod png_file;
@@ -13,17 +14,17 @@ mod render;
 mod report;
 
 use std::{
-    io::{BufWriter, Write},
+    io::{self, BufWriter, Write},
     path::{Path, PathBuf},
     process::ExitCode,
 };
 
-use clap::{Parser, Subcommand, ValueEnum};
+use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
 use tilewright_draw::Decoder;
 use tilewright_import::{CONFIG_SCHEMA, Disk, Import, block_on};
 use tilewright_level::Code;
 
-/// Checks, draws, describes, autotiles and generates Tiled and LDtk levels and text maps.
+/// Starts, checks, draws, describes, autotiles and generates Tiled and LDtk levels and text maps.
 ///
 /// Exits with 0 when all is well, 1 on a faulty level and 2 on wrong usage.
 #[derive(Parser)]
@@ -35,6 +36,8 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Write a starter level, with its art, rules and CI workflow
+    New(new::Arguments),
     /// Find what is wrong with levels: files, paths, objects and the team's own rules
     Check(check::Arguments),
     /// Explain one of `check`'s codes, or list them all
@@ -59,6 +62,8 @@ enum Command {
     /// Generate a maze, a dungeon or terrain as a new level
     #[command(subcommand)]
     Generate(generate::Generator),
+    /// Print the script that completes these commands in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
@@ -86,6 +91,8 @@ fn main() -> ExitCode {
     let command = Arguments::parse().command;
     let mut out = BufWriter::new(output::UntilClosed(anstream::stdout()));
     let outcome = match command {
+        Command::New(arguments) => Ok(new::run(&arguments)),
+        Command::Completions { shell } => write_completions(shell, &mut out),
         Command::Check(arguments) => check::run(&arguments, &mut out),
         Command::Explain { code } => explain::run(code, &mut out).map(|()| Outcome::Done),
         Command::Schema => write!(out, "{CONFIG_SCHEMA}").map(|()| Outcome::Done),
@@ -107,6 +114,13 @@ fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+fn write_completions(shell: clap_complete::Shell, out: &mut impl Write) -> io::Result<Outcome> {
+    // The generator panics on a failed write.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "tilewright", &mut script);
+    out.write_all(&script).map(|()| Outcome::Done)
 }
 
 /// Reads a project for a command other than `check`, and mentions its faults.

@@ -319,7 +319,7 @@ fn external_levels_and_file_fields_move_with_an_ldtk_project() {
     fs::write(path("out/b/cave.ldtkl"), "mine").unwrap();
     fs::write(&out, "old").unwrap();
     let (code, errors) = run("autotile", &path("a.ldtk"), &out, "");
-    assert!(code == 1 && errors.contains("cave.ldtkl` would have to change"), "{errors}");
+    assert!(code == 1 && errors.contains("cave.ldtkl` exists with other content"), "{errors}");
     assert_eq!(
         [out, path("out/b/cave.ldtkl")].map(|file| fs::read_to_string(file).unwrap()),
         ["old", "mine"]

@@ -19,7 +19,7 @@ use std::path::{Path, PathBuf};
 
 pub use game_types::{game_types_json, tiled_types_json};
 pub use new_file::{Model, new_file_extensions, write_new};
-pub use output::{ExportError, Output};
+pub use output::{ExportError, Output, add_files};
 use tilewright_level::{Editor, Level};
 
 use crate::relocation::Relocation;

@@ -43,7 +43,7 @@ impl fmt::Display for ExportError {
             Self::Unwritable(reason) => write!(out, "the level cannot be written: {reason}"),
             Self::InTheWay(path) => write!(
                 out,
-                "`{}` would have to change, and only the output itself is overwritten; move it away, or write to another folder",
+                "`{}` exists with other content, so nothing was written; move it away, or write to another folder",
                 path.display()
             ),
             Self::Io(path, error) => write!(out, "`{}`: {error}", path.display()),
@@ -72,22 +72,32 @@ impl Output {
     /// Writes the companions that do not exist yet, and then replaces the file itself. If any
     /// companion exists with other content, nothing is written.
     pub fn save(&self) -> Result<(), ExportError> {
-        let mut new = Vec::new();
-        for (path, content) in &self.companions {
-            match fs::read(path) {
-                Ok(existing) if existing == *content => {}
-                Ok(_) => return Err(ExportError::InTheWay(path.clone())),
-                Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                    new.push((path, &content[..]))
-                }
-                Err(error) => return Err(failure_at(path)(error)),
-            }
-        }
-        for (path, content) in new.into_iter().chain([(&self.path, self.text.as_bytes())]) {
-            fs::create_dir_all(path.with_file_name(""))
-                .and_then(|()| write_atomically(path, |file| file.write_all(content)))
-                .map_err(failure_at(path))?;
-        }
-        Ok(())
+        add_files(&self.companions)?;
+        in_its_folder(&self.path, |path| {
+            write_atomically(path, |file| file.write_all(self.text.as_bytes()))
+        })
     }
+}
+
+/// Writes the files that do not exist yet, and replaces none. If any exists with other content,
+/// nothing is written.
+pub fn add_files(files: &[(PathBuf, impl AsRef<[u8]>)]) -> Result<(), ExportError> {
+    let mut new = Vec::new();
+    for (path, content) in files {
+        match fs::read(path) {
+            Ok(existing) if existing == content.as_ref() => {}
+            Err(error) if error.kind() != io::ErrorKind::NotFound => {
+                return Err(failure_at(path)(error));
+            }
+            Err(_) if !path.is_symlink() => new.push((path, content.as_ref())),
+            _ => return Err(ExportError::InTheWay(path.clone())),
+        }
+    }
+    new.into_iter().try_for_each(|(path, content)| {
+        in_its_folder(path, |path| write_atomically(path, |file| file.write_all(content)))
+    })
+}
+
+fn in_its_folder(path: &Path, write: impl Fn(&Path) -> io::Result<()>) -> Result<(), ExportError> {
+    fs::create_dir_all(path.with_file_name("")).and_then(|()| write(path)).map_err(failure_at(path))
 }

@@ -4,6 +4,7 @@ mod basics;
 mod codes;
 mod diff;
 mod formats;
+mod new;
 mod paths;
 mod policy;
 mod project;

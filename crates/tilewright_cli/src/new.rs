@@ -1,0 +1,110 @@
+//! Writes a starter level, with all that it needs.
+
+use std::path::{Path, PathBuf};
+
+use clap::ValueEnum;
+use tilewright_export::add_files;
+use tilewright_level::printable;
+
+use crate::Outcome;
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// The game's folder, new or not. The level goes into its `assets`
+    #[arg(value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
+    folder: PathBuf,
+    /// What you will draw the level in
+    #[arg(long, value_enum, ignore_case = true)]
+    editor: Editor,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Editor {
+    Tiled,
+    Ldtk,
+}
+
+#[derive(Clone, Copy)]
+struct StarterFile {
+    path: &'static str,
+    content: &'static [u8],
+}
+
+macro_rules! asset {
+    ($name:literal) => {
+        StarterFile {
+            path: concat!("assets/", $name),
+            content: include_bytes!(concat!("../starter/", $name)),
+        }
+    };
+}
+
+macro_rules! config {
+    ($rules:literal) => {
+        StarterFile {
+            path: "assets/tilewright.toml",
+            content: concat!(include_str!($rules), include_str!("../starter/settings.toml"))
+                .as_bytes(),
+        }
+    };
+}
+
+const SHARED: &[StarterFile] = &[
+    asset!("art.png"),
+    asset!("markers.png"),
+    asset!("towers.png"),
+    StarterFile {
+        path: ".github/workflows/levels.yml",
+        content: include_bytes!("../starter/workflow.yml"),
+    },
+];
+
+impl Editor {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Tiled => "Tiled",
+            Self::Ldtk => "LDtk",
+        }
+    }
+
+    fn level(self) -> StarterFile {
+        match self {
+            Self::Tiled => asset!("level.tmx"),
+            Self::Ldtk => asset!("level.ldtk"),
+        }
+    }
+
+    fn companions(self) -> Vec<StarterFile> {
+        match self {
+            Self::Tiled => vec![
+                config!("../starter/tiled_rules.toml"),
+                asset!("art.tsx"),
+                asset!("markers.tsx"),
+                asset!("towers.tsx"),
+            ],
+            Self::Ldtk => vec![config!("../starter/ldtk_rules.toml")],
+        }
+    }
+}
+
+pub(crate) fn run(&Arguments { ref folder, editor }: &Arguments) -> Outcome {
+    let files = [&[editor.level()], &editor.companions()[..], SHARED].concat();
+    let files = Vec::from_iter(files.iter().map(|file| (folder.join(file.path), file.content)));
+    if let Err(error) = add_files(&files) {
+        anstream::eprintln!("error: {}", printable(&error.to_string()));
+        return Outcome::Faulty;
+    }
+    files.iter().for_each(|(path, _)| anstream::eprintln!("  {}", shown(path)));
+    let level = shown(&folder.join(editor.level().path));
+    let word = if level.contains(' ') { format!("\"{level}\"") } else { level };
+    anstream::eprintln!(
+        "\nOpen {word} in {}, and see each save with:\n\n  tilewright-play {word}\n\n\
+         For CI, set the repository variable that levels.yml names.",
+        editor.name()
+    );
+    Outcome::Done
+}
+
+fn shown(path: &Path) -> String {
+    printable(&path.to_string_lossy()).into_owned()
+}
