@@ -109,6 +109,7 @@ fn draw_what_cameras_see(
     mut levels: Query<(Entity, &mut SpawnedLevel, &Contents, &mut LayerViews)>,
     cameras: Cameras,
     render_layers: Query<(Option<&RenderLayers>, Option<&ChildOf>)>,
+    visibilities: Query<&Visibility>,
     time: Res<Time>,
     mut drawer: ChunkDrawer,
 ) {
@@ -139,7 +140,8 @@ fn draw_what_cameras_see(
                         .with_scale(scale),
                 );
             }
-            let Some(painter) = view.painter else {
+            let is_hidden = visibilities.get(entity) == Ok(&Visibility::Hidden);
+            let Some(painter) = view.painter.filter(|_| !is_hidden) else {
                 view.erase(&mut drawer);
                 continue;
             };

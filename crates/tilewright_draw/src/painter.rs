@@ -38,9 +38,9 @@ pub struct Painter {
 }
 
 impl Painter {
-    /// The painter of `level.layers[index]`, if that layer shows any cells or an image.
+    /// The painter of `level.layers[index]`, if that layer has any tiles or an image, hidden or not.
     pub fn new(level: &Level, index: usize, look: Look) -> Option<Self> {
-        let layer = level.layers.get(index).filter(|layer| layer.style.visible)?;
+        let layer = level.layers.get(index)?;
         let (overhang, extent) = match &layer.content {
             Content::Cells(cells) => {
                 let blocks = cells.tiles.blocks().chain(cells.pieces.blocks());

@@ -1,27 +1,26 @@
 //! The `tilewright-play` program: any level, with no game code.
 
 mod camera;
-mod controls;
-
+mod desk;
 mod screenshot;
 mod source;
+mod startup_failure;
 
-use std::{path::PathBuf, process::ExitCode};
+use std::{io::Write, path::PathBuf, process::ExitCode};
 
 use bevy::{
-    asset::{AssetMetaCheck, AssetPath, UnapprovedPathMode},
+    asset::{AssetMetaCheck, UnapprovedPathMode},
     log::LogPlugin,
     prelude::*,
 };
 use bevy_tilewright::{level::printable, prelude::*};
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 const VIEW_SIZE: UVec2 = UVec2::new(1280, 720);
 
 /// Plays a Tiled or LDtk level, and shows each save at once.
 ///
-/// Drag, or use the arrow keys or WASD, to pan. The wheel, + and - zoom. Space pauses, and 0 fits
-/// the view again. P, G, R and C show the paths, the grid, the roles and the colliders.
+/// The window lists its keys. Tab switches levels, 1 to 9 switch layers, and N jumps to each fault.
 #[derive(Parser)]
 #[command(name = "tilewright-play", version)]
 struct Arguments {
@@ -39,10 +38,15 @@ struct Arguments {
     /// How many frames of 1/60 s to play before the picture
     #[arg(long, value_name = "N", default_value_t = 0, requires = "screenshot")]
     frames: u32,
+    /// Print the script that completes these options in a shell, and exit
+    #[arg(long, value_name = "SHELL", exclusive = true)]
+    completions: Option<clap_complete::Shell>,
 }
 
 fn main() -> ExitCode {
-    match play(Arguments::parse()) {
+    startup_failure::explain_panics();
+    let arguments = Arguments::parse();
+    match arguments.completions.map_or_else(|| play(arguments), write_completions) {
         Ok(AppExit::Success) => ExitCode::SUCCESS,
         Ok(AppExit::Error(_)) => ExitCode::FAILURE,
         Err(message) => {
@@ -50,6 +54,13 @@ fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+fn write_completions(shell: clap_complete::Shell) -> Result<AppExit, String> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "tilewright-play", &mut script);
+    std::io::stdout().write_all(&script).map_err(|error| error.to_string())?;
+    Ok(AppExit::Success)
 }
 
 fn play(arguments: Arguments) -> Result<AppExit, String> {
@@ -70,50 +81,38 @@ fn play(arguments: Arguments) -> Result<AppExit, String> {
             ..default()
         })
         .set(LogPlugin { filter: "error,bevy_tilewright=warn".to_owned(), ..default() });
+    let has_window = arguments.screenshot.is_none();
     match arguments.screenshot {
         Some(out) => screenshot::set_up(&mut app, plugins, out, arguments.frames),
         None => {
-            refuse_without_display()?;
-            let title = format!("{} - Tilewright", file.file_name().unwrap_or_default().display());
-            let window = Window { title, resolution: VIEW_SIZE.into(), ..default() };
-            app.add_plugins((
+            let window = Window { resolution: VIEW_SIZE.into(), ..default() };
+            app.add_plugins(
                 plugins.set(WindowPlugin { primary_window: Some(window), ..default() }),
-                controls::plugin,
-            ));
+            );
         }
     }
     app.add_plugins((TilewrightPlugin, camera::plugin))
         .insert_resource(Overlays { routes: arguments.paths, diagnostics: true, ..default() })
+        .add_systems(Startup, set_pen_and_font)
         .add_observer(play_waves_again);
+    if has_window {
+        app.add_plugins(desk::plugin);
+    }
 
-    app.world_mut()
-        .resource_mut::<GizmoConfigStore>()
-        .config_mut::<DefaultGizmoConfigGroup>()
-        .0
-        .line
-        .width = 3.0;
-    let level = app
-        .world()
-        .resource::<AssetServer>()
-        .load(AssetPath::from_path_buf(file).with_source(source::NAME));
-    let mut root = app.world_mut().spawn(LevelRoot(level));
+    let root = source::open(app.world().resource(), &file);
+    let mut root = app.world_mut().spawn(root);
     if let Some(name) = arguments.level {
         root.insert(SelectLevel(name));
     }
     Ok(app.run())
 }
 
-fn play_waves_again(cleared: On<WavesCleared>, mut commands: Commands) {
-    commands.entity(cleared.entity).insert(Waves::default());
+/// Bevy's own font has only ASCII, and names in levels have more.
+fn set_pen_and_font(mut gizmos: ResMut<GizmoConfigStore>, mut fonts: ResMut<Assets<Font>>) {
+    gizmos.config_mut::<DefaultGizmoConfigGroup>().0.line.width = 3.0;
+    _ = fonts.insert(AssetId::default(), Font::from_bytes(dejavu::sans::regular().to_vec()));
 }
 
-fn refuse_without_display() -> Result<(), String> {
-    if cfg!(target_os = "linux")
-        && std::env::var_os("DISPLAY").is_none_or(|display| display.is_empty())
-    {
-        return Err(
-            "there is no display to open a window on; `--screenshot OUT.png` needs none".to_owned()
-        );
-    }
-    Ok(())
+fn play_waves_again(cleared: On<WavesCleared>, mut commands: Commands) {
+    commands.entity(cleared.entity).insert(Waves::default());
 }

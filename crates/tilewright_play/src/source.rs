@@ -2,13 +2,14 @@
 
 use std::{
     collections::HashMap,
-    io,
+    fs, io,
     path::{Path, PathBuf},
     sync::{Arc, Mutex, PoisonError},
     time::{Duration, SystemTime},
 };
 
 use bevy::{
+    asset::AssetPath,
     asset::io::{
         AssetReader, AssetReaderError, AssetSourceBuilder, AssetSourceEvent, AssetWatcher,
         PathStream, Reader,
@@ -18,13 +19,39 @@ use bevy::{
     prelude::*,
     tasks::futures_lite::stream,
 };
-use bevy_tilewright::import::normalize;
+use bevy_tilewright::{
+    LevelRoot,
+    import::{Format, normalize},
+};
 
 /// Of the asset source. The plugin lists no folder outside the default one.
-pub(crate) const NAME: &str = "files";
+const NAME: &str = "files";
 
 /// A save counts once it has stayed the same for this long, so that it is complete.
 const LOOK_INTERVAL: Duration = Duration::from_millis(40);
+
+pub(crate) fn open(server: &AssetServer, file: &Path) -> LevelRoot {
+    LevelRoot(server.load(AssetPath::from_path_buf(file.to_owned()).with_source(NAME)))
+}
+
+pub(crate) fn file_of(root: &LevelRoot) -> &Path {
+    root.0.path().map_or(Path::new(""), AssetPath::path)
+}
+
+/// The level files in a file's folder, sorted. Of those that only their content tells from other
+/// tools' files, only the ones with its extension are read.
+pub(crate) fn levels_beside(file: &Path) -> Vec<PathBuf> {
+    let is_level = |other: &PathBuf| {
+        let by_content = || fs::read(other).ok().and_then(|content| Format::of(other, &content));
+        Format::by_name(other).is_some()
+            || (other.extension() == file.extension() && by_content().is_some())
+    };
+    let entries = file.parent().and_then(|folder| folder.read_dir().ok()).into_iter().flatten();
+    let paths = entries.flatten().map(|entry| entry.path()).filter(|path| path.is_file());
+    let mut levels = Vec::from_iter(paths.filter(is_level));
+    levels.sort();
+    levels
+}
 
 /// Makes the built-in example the app's assets, and returns its path.
 pub(crate) fn serve_example(app: &mut App) -> PathBuf {
@@ -144,7 +171,7 @@ impl AssetReader for WatchingReader {
         &'a self,
         path: &'a Path,
     ) -> Result<Box<PathStream>, AssetReaderError> {
-        let paths = std::fs::read_dir(path)?.map(|entry| Ok(entry?.path()));
+        let paths = fs::read_dir(path)?.map(|entry| Ok(entry?.path()));
         Ok(Box::new(stream::iter(paths.collect::<io::Result<Vec<_>>>()?)))
     }
 

@@ -21,7 +21,7 @@ fn screenshot(level: Option<&Path>, frames: u32) -> Option<RgbImage> {
         .output()
         .unwrap();
     let complaints = String::from_utf8_lossy(&run.stderr);
-    if complaints.contains("Unable to find a GPU") {
+    if complaints.contains("there is no GPU") {
         skip("a GPU");
         return None;
     }
@@ -64,6 +64,15 @@ fn an_unreadable_level_fails_and_writes_nothing() {
         .unwrap();
     assert_eq!((run.status.code(), folder.path().join("out.png").exists()), (Some(1), false));
     assert!(String::from_utf8_lossy(&run.stderr).contains("error[syntax]"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn without_a_display_it_names_the_screenshot() {
+    let run = player().env_remove("DISPLAY").output().unwrap();
+    let complaints = String::from_utf8_lossy(&run.stderr);
+    assert_eq!(run.status.code(), Some(1), "{complaints}");
+    assert!(complaints.contains("no display") && complaints.contains("`--screenshot OUT.png`"));
 }
 
 #[test]

@@ -23,6 +23,8 @@ use crate::{
 pub struct LevelObject(Object);
 
 /// One of a level's layers: the parent of its objects, and an ancestor of its tiles and cells.
+///
+/// Its `Visibility` starts as in the editor. Change that to show or hide the layer.
 #[derive(Component, Clone, Debug, PartialEq)]
 pub struct LevelLayer {
     /// Its place in the level's layers, from 0 at the bottom.

@@ -1,0 +1,77 @@
+//! The line that says what is under the cursor.
+
+use bevy::prelude::*;
+use bevy_tilewright::{
+    level::{CellShape, printable},
+    local_to_pixel, pixel_to_local,
+    prelude::*,
+};
+
+use super::{DeskSystems, layout::Panel};
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Hovered>().add_systems(
+        Update,
+        (
+            find_hovered.in_set(DeskSystems::Act),
+            describe.in_set(DeskSystems::Describe),
+            frame_cell.run_if(resource_exists::<GizmoConfigStore>).in_set(DeskSystems::Show),
+        ),
+    );
+}
+
+#[derive(Component)]
+pub(super) struct StatusLine;
+
+/// The point of the level under the cursor.
+#[derive(Resource, Default)]
+struct Hovered(Option<Vec2>);
+
+fn find_hovered(
+    cursor: Cursor,
+    panels: Query<&Interaction, With<Panel>>,
+    mut hovered: ResMut<Hovered>,
+) {
+    let is_on_level = panels.iter().all(|interaction| *interaction == Interaction::None);
+    hovered.0 = cursor.position().filter(|_| is_on_level);
+}
+
+fn cell_at(level: &SpawnedLevel, point: Vec2) -> IVec2 {
+    level.level().header.geometry().cell_at(local_to_pixel(point))
+}
+
+/// The cell, then each layer that has roles there, from the top. A layer with a grid or an offset
+/// of its own names its own cell.
+pub(super) fn in_words(level: &SpawnedLevel, point: Vec2) -> String {
+    let (main, pair) = (cell_at(level, point), |cell: IVec2| format!("({}, {})", cell.x, cell.y));
+    let mut parts = vec![format!("cell {}", pair(main))];
+    for index in (0..level.level().layers.len()).rev() {
+        let Some(cell) = level.cell_under(index, &GlobalTransform::IDENTITY, point) else {
+            continue;
+        };
+        let roles = Vec::from_iter(cell.roles().into_iter().map(|role| role.name()));
+        let own = (cell.position() != main).then(|| format!(" {}", pair(cell.position())));
+        parts.extend((!roles.is_empty()).then(|| {
+            format!("{}{}: {}", cell.layer().name, own.unwrap_or_default(), roles.join(", "))
+        }));
+    }
+    printable(&parts.join("     ")).into()
+}
+
+fn describe(
+    level: Option<Single<&SpawnedLevel>>,
+    (hovered, time): (Res<Hovered>, Res<Time<Virtual>>),
+    mut line: Single<&mut Text, With<StatusLine>>,
+) {
+    let words = level.zip(hovered.0).map(|(level, point)| in_words(&level, point));
+    let paused = if time.is_paused() { "PAUSED     " } else { "" };
+    line.set_if_neq(Text(format!("{paused}{}", words.unwrap_or_default())));
+}
+
+fn frame_cell(level: Single<&SpawnedLevel>, hovered: Res<Hovered>, mut gizmos: Gizmos) {
+    if let Some(point) = hovered.0 {
+        let shape = CellShape::new(level.level().header.geometry());
+        let corners = shape.corners(cell_at(&level, point)).into_iter().map(pixel_to_local);
+        gizmos.lineloop_2d(corners, Color::WHITE.with_alpha(0.7));
+    }
+}
