@@ -1,6 +1,7 @@
 //! Which of a game's components each part of a level gets, and with which values.
 
 mod values;
+mod wrappers;
 
 use std::cell::OnceCell;
 
@@ -139,6 +140,15 @@ impl<'a> ComponentReader<'a> {
         self.by_class.get(&(holder, Role::new(class))).into_iter().flatten().copied()
     }
 
+    /// Whether a value's Tiled class is a component's registered name, or the path of its type.
+    fn stands_for(&self, value: &Value, index: usize) -> bool {
+        let (Value::Class { name, .. }, known) = (value, &self.types.components[index]) else {
+            return false;
+        };
+        (!name.is_empty() && Role::is_same(name, &known.class))
+            || name.rsplit_once("::").is_some_and(|(_, last)| last == known.name)
+    }
+
     fn named<'n>(
         &self,
         holder: Holder,
@@ -176,8 +186,16 @@ impl<'a> ComponentReader<'a> {
         let mut names = Vec::new();
         for &index in &wanted {
             let known = &self.types.components[index];
+            let whole = properties.iter().find(|(_, value)| self.stands_for(value, index));
+            let whole = whole.map(|(name, value)| (name.as_str(), value));
             let datum = match &known.value {
                 FieldType::Struct { fields, .. } => {
+                    let find = |name: &str| {
+                        find(name).or_else(|| match whole? {
+                            (_, Value::Class { members, .. }) => members.plain_entry(name),
+                            _ => None,
+                        })
+                    };
                     names.extend(
                         fields.iter().map(|field| (field.name.as_str(), known.name.as_str())),
                     );
@@ -187,7 +205,7 @@ impl<'a> ComponentReader<'a> {
                     let own = [known.name.as_str(), &known.class, "value"];
                     names.extend(own.map(|name| (name, known.name.as_str())));
                     let (name, value) =
-                        own.into_iter().find_map(find).unwrap_or(("", &Value::Unset));
+                        own.into_iter().find_map(find).or(whole).unwrap_or(("", &Value::Unset));
                     setting.property(single, name, value, &known.name, &mut reading.problems)
                 }
             };
@@ -200,19 +218,24 @@ impl<'a> ComponentReader<'a> {
         {
             let own = Role::new(name);
             let is_class = matches!(value, Value::Class { .. });
-            let named = if let Value::Class { name, .. } = value { name } else { name };
-            // A class value stands for a struct, a tick for a marker, and others for a component of one value.
+            // A class value stands for any component, a tick for a marker, and others for a
+            // component of one value.
             let is_marker = |wanted: &FieldType| {
                 !is_class && matches!(wanted, FieldType::Struct { fields, .. } if fields.is_empty())
             };
-            let fits = |&index: &usize| {
-                let wanted = &self.types.components[index].value;
-                (matches!(wanted, FieldType::Struct { .. }) == is_class
-                    || (is_marker(wanted) && value.flag() == Some(true)))
-                    && holder != Holder::Cell
-                    && reading.components.iter().all(|(other, _)| *other != index)
+            let fits = |&index: &usize| match &self.types.components[index].value {
+                wanted @ FieldType::Struct { .. } => {
+                    is_marker(wanted) && value.flag() == Some(true)
+                }
+                _ => true,
             };
-            let attached = Vec::from_iter(self.registered(holder, named).filter(fits));
+            let mut attached = match is_class {
+                true => Vec::from_iter(self.of(holder).filter(|&at| self.stands_for(value, at))),
+                false => Vec::from_iter(self.registered(holder, name).filter(fits)),
+            };
+            attached.retain(|index| {
+                holder != Holder::Cell && reading.components.iter().all(|(other, _)| other != index)
+            });
             for &index in &attached {
                 let known = &self.types.components[index];
                 let datum = match is_marker(&known.value) {
@@ -225,6 +248,8 @@ impl<'a> ComponentReader<'a> {
                         &mut reading.problems,
                     ),
                 };
+                // A class that is left at its default still gives the component.
+                let datum = datum.or(is_class.then_some(Datum::Struct(Vec::new())));
                 reading.components.extend(datum.map(|datum| (index, datum)));
             }
             // Beside the field itself, a name that the editor's class has too is no slip.

@@ -413,3 +413,69 @@ fn one_game_sees_the_same_in_both_editors_before_the_level_is_ready() {
         assert!(seen[0].iter().any(|line| line == expected), "{expected} in {:#?}", seen[0]);
     }
 }
+
+/// The forms are those of `properties/load.rs` in `bevy_ecs_tiled` 0.13.
+#[test]
+fn components_are_read_as_bevy_ecs_tiled_stores_them() {
+    let class = |name: &str, path: &str, members: &[&str]| {
+        let members = members.concat();
+        format!(
+            "<property name='{name}' type='class' propertytype='{path}'><properties>{members}</properties></property>"
+        )
+    };
+    let variant = |name: &str| format!("<property name=':variant' value='{name}'/>");
+    let (damage, half) = (
+        "<property name='damage' type='int' value='3'/>",
+        "<property name='0' type='float' value='0.5'/>",
+    );
+    let trap = |name: &str| class(name, "game::Trap", &[damage]);
+    let chest = |spare: &str| {
+        let elm = format!(
+            "<item type='class' propertytype='game::Wood'><properties>{}</properties></item>",
+            variant("DarkElm")
+        );
+        let members = [
+            class("wood", "game::Wood", &[&variant("Pine")]),
+            class(
+                "loot",
+                "alloc::vec::Vec&lt;game::Wood>",
+                &[&format!("<property name='list' type='list'>{elm}</property>")],
+            ),
+            class(
+                "spare",
+                "core::option::Option&lt;game::Trap>",
+                &[&variant(spare), &class("Some", "Some", &[&trap("0")])],
+            ),
+        ];
+        class("a", "game::Chest", &[&members.concat()])
+    };
+    let object = |id: u32, own: &[String]| {
+        format!(
+            "<object id='{id}' x='{id}' y='4'><properties>{}</properties></object>",
+            own.concat()
+        )
+    };
+    let objects = [
+        object(1, &[chest("Some"), class("b", "game::Health", &[half])]),
+        object(2, &[chest("None"), class("b", "game::Health", &[])]),
+        // As our own export has it.
+        object(3, &[class("b", "health", &["<property name='value' type='float' value='2'/>"])]),
+    ];
+    let of_map = class("c", "game::Health", &[half]);
+    let more = format!(
+        "<objectgroup id='9'>{}</objectgroup><properties>{of_map}</properties>",
+        objects.concat()
+    );
+    let mut game = game(&named_sketch(&[("ground", "aaa")], &more));
+    assert_eq!(game.faults(), [""; 0]);
+
+    let [first, second, third] = ["1", "2", "3"].map(|id| game.object(id));
+    let plain = Chest { wood: Wood::Pine, loot: vec![Wood::DarkElm], ..default() };
+    assert_eq!(game.get::<Chest>(second), &plain);
+    assert_eq!(
+        game.get::<Chest>(first),
+        &Chest { spare: Some(Trap { damage: 3, delay: 0.0 }), ..plain }
+    );
+    let health = [first, second, third, game.root].map(|entity| game.get::<Health>(entity).0);
+    assert_eq!(health, [0.5, 0.0, 2.0, 0.5]);
+}

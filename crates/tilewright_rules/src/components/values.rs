@@ -6,7 +6,7 @@ use tilewright_level::{
     nearest,
 };
 
-use super::{ComponentReader, Problem};
+use super::{ComponentReader, Problem, wrappers::wrapped_in};
 
 /// What the owner's points are measured in.
 #[derive(Clone, Copy)]
@@ -45,6 +45,9 @@ impl Setting<'_, '_> {
         component: &str,
         problems: &mut Vec<Problem>,
     ) -> Option<Datum> {
+        if let Some(inner) = wrapped_in(value, wanted) {
+            return self.property(wanted, name, inner, component, problems);
+        }
         let is_blank = matches!(value, Value::String(text) if text.trim().is_empty());
         match (wanted, value) {
             (FieldType::Text, Value::String(text)) => Some(Datum::Text(text.clone())),
