@@ -22,7 +22,7 @@ use self::{
     files::AssetFiles,
     folders::{Folders, Listing},
 };
-use crate::registration::Registered;
+use crate::{editing::announce_edits, registration::Registered, steps::Step};
 
 pub(super) fn plugin(app: &mut App) {
     let asset_plugins = app.get_added_plugins::<AssetPlugin>();
@@ -40,7 +40,8 @@ pub(super) fn plugin(app: &mut App) {
             confined,
             decoder: Decoder::default(),
         })
-        .add_plugins(missing::plugin);
+        .add_plugins(missing::plugin)
+        .add_systems(Step::Load, register_made_levels.before(announce_edits));
 }
 
 /// A Tiled map or world, an LDtk project or a text map, with its tilesets and images, read and checked.
@@ -61,6 +62,8 @@ pub struct LevelAsset {
     missing: Vec<AssetPath<'static>>,
     /// Folders in which a new file would matter.
     listings: Vec<Listing>,
+    /// A level that was made at run time, until it has what the game registered.
+    pub(crate) made: Option<Level>,
 }
 
 static LOADS: AtomicU64 = AtomicU64::new(0);
@@ -68,7 +71,21 @@ static LOADS: AtomicU64 = AtomicU64::new(0);
 /// A level that was made at run time. Putting another in its place in `Assets` is a reload.
 impl From<Level> for LevelAsset {
     fn from(level: Level) -> Self {
-        Self::new(LOADS.fetch_add(1, Ordering::Relaxed), level.into(), &Decoder::default())
+        let (revision, made) = (LOADS.fetch_add(1, Ordering::Relaxed), Some(level.clone()));
+        Self { made, ..Self::new(revision, level.into(), &Decoder::default()) }
+    }
+}
+
+/// Does for levels that were made at run time what the loader does for files.
+fn register_made_levels(mut levels: ResMut<Assets<LevelAsset>>, registered: Res<Registered>) {
+    let made = levels.iter().filter(|(_, asset)| asset.made.is_some());
+    for id in Vec::from_iter(made.map(|(id, _)| id)) {
+        let Some(asset) = levels.get_mut_untracked(id) else { continue };
+        if let Some(level) = asset.made.take().filter(|_| !registered.is_empty()) {
+            let mut read = Import::from(level);
+            registered.add_to(&mut read);
+            *asset = LevelAsset::new(asset.revision, read, &Decoder::default());
+        }
     }
 }
 
@@ -85,6 +102,7 @@ impl LevelAsset {
             revision,
             missing: Vec::new(),
             listings: Vec::new(),
+            made: None,
         }
     }
 

@@ -2,7 +2,8 @@ use bevy::{camera::visibility::RenderLayers, prelude::*};
 
 use crate::{
     Cursor, SpawnedLevel, WorldLevels,
-    space::{local_rect, meet, nearest, seen, to_local},
+    sight::{meet, seen},
+    space::{local_rect, nearest, to_local},
     steps::{Phase, Step},
 };
 
@@ -25,13 +26,6 @@ pub struct LevelCamera {
     pub drag: Vec<MouseButton>,
     /// What it stays inside.
     pub bounds: CameraBounds,
-}
-
-impl LevelCamera {
-    /// One that follows this entity.
-    pub fn following(target: Entity) -> Self {
-        Self { target: Some(target), ..default() }
-    }
 }
 
 impl Default for LevelCamera {

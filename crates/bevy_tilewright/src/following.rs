@@ -11,8 +11,7 @@ use crate::{
     LevelAsset, LevelFaults, LevelReady, LevelReloaded, LevelRoot, SelectLevel, SpawnedLevel,
     asset::{Index, load_part},
     contents::{LevelId, catch_up},
-    registration::Registered,
-    space::Sorting,
+    depths::Sorting,
     spawned::Report,
     steps::Step,
     world::InWorld,
@@ -75,7 +74,7 @@ pub(crate) fn follow_assets(
     mut commands: Commands,
     assets: Res<Assets<LevelAsset>>,
     server: Res<AssetServer>,
-    registered: Res<Registered>,
+
     mut roots: Query<(
         Entity,
         &LevelRoot,
@@ -92,6 +91,7 @@ pub(crate) fn follow_assets(
         let earlier = following.0.as_ref().filter(|picked| picked.choice == choice);
         let news = assets
             .get(&root.0)
+            .filter(|asset| asset.made.is_none())
             .filter(|asset| earlier.is_none_or(|picked| picked.revision < asset.revision));
         if let Some(asset) = news {
             let offered = earlier.and_then(|picked| picked.offered);
@@ -135,14 +135,6 @@ pub(crate) fn follow_assets(
             }
             None => {
                 let mut live = LiveLevel::new(&level);
-                // A level that was made at run time has not been through the loader.
-                for (name, role) in
-                    registered.path_roles().into_iter().filter(|_| root.0.path().is_none())
-                {
-                    _ = live
-                        .set_path_role(name.name(), role)
-                        .inspect_err(|error| error!("{error}"));
-                }
                 if let Some(edits) = in_world.and_then(|mut in_world| in_world.edits.take()) {
                     live.restore(&edits);
                 }

@@ -26,6 +26,7 @@ mod colliders;
 mod components;
 mod contents;
 mod cursor;
+mod depths;
 mod editing;
 mod enemies;
 #[cfg(feature = "error_panel")]
@@ -35,6 +36,7 @@ mod following;
 mod overlay;
 mod registration;
 mod render_layers;
+mod sight;
 mod space;
 mod spawned;
 mod steps;
@@ -51,8 +53,6 @@ pub use tilewright_import as import;
 pub use tilewright_level as level;
 pub use tilewright_rules as rules;
 
-#[cfg(feature = "error_panel")]
-pub use self::error_panel::ErrorPanel;
 pub use self::{
     prelude::*,
     registration::LevelComponent,
@@ -68,6 +68,8 @@ pub mod prelude {
         Solids,
     };
 
+    #[cfg(feature = "error_panel")]
+    pub use crate::error_panel::ErrorPanel;
     #[cfg(feature = "overlays")]
     pub use crate::overlay::Overlays;
     pub use crate::{

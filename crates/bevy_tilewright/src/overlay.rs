@@ -5,8 +5,8 @@ use tilewright_draw::{Outline, fault_outline, grid_outlines, role_outlines, rout
 use tilewright_level::PixelRect;
 
 use crate::{
-    LevelCollider, LevelFaults, SpawnedLevel, pixel_to_local,
-    space::{Cameras, to_world},
+    LevelCollider, LevelFaults, SpawnedLevel, local_to_pixel, pixel_to_local, sight::Cameras,
+    space::to_world,
 };
 
 /// Past this many cells in view, a grid is only a haze.
@@ -34,12 +34,6 @@ pub struct Overlays {
     pub colliders: bool,
     /// A box on the cell of each fault: red for an error, and orange for a warning.
     pub diagnostics: bool,
-}
-
-impl Overlays {
-    /// All of them.
-    pub const ALL: Self =
-        Self { grid: true, roles: true, routes: true, colliders: true, diagnostics: true };
 }
 
 fn draw_overlays(
@@ -102,7 +96,7 @@ fn draw_overlays(
             let to_level = place.affine().inverse() * own_place.affine();
             let is_seen = |line: &Vec<Vec2>| {
                 let pixels = line.iter().map(|&point| {
-                    pixel_to_local(to_level.transform_point3(point.extend(0.0)).truncate())
+                    local_to_pixel(to_level.transform_point3(point.extend(0.0)).truncate())
                 });
                 let around =
                     pixels.map(|pixel| PixelRect::new(pixel, Vec2::ZERO)).reduce(PixelRect::union);

@@ -8,7 +8,7 @@ use bevy::{
     reflect::{GetTypeRegistration, Typed},
 };
 use tilewright_import::Import;
-use tilewright_level::{ComponentType, Definitions, FieldType, GameTypes, Holder, PathRole, Role};
+use tilewright_level::{ComponentType, Definitions, FieldType, GameTypes, Holder, PathRole};
 
 use crate::components::describing::describe;
 
@@ -163,17 +163,16 @@ impl Registered {
         self.0.write().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub(crate) fn path_roles(&self) -> Vec<(Role, PathRole)> {
-        self.edit().path_roles.clone().into_iter().collect()
+    pub(crate) fn is_empty(&self) -> bool {
+        let own = self.edit();
+        own.path_roles.is_empty() && own.game_types.components.is_empty()
     }
 
     /// The game's own types count instead of those from a file.
     pub(crate) fn add_to(&self, read: &mut Import) {
-        let (roles, types) = (self.path_roles(), self.edit().game_types.clone());
+        let Some(project) = read.project.as_mut().filter(|_| !self.is_empty()) else { return };
+        let Definitions { path_roles: roles, game_types: types, .. } = self.edit().clone();
         let has_types = !types.components.is_empty();
-        let Some(project) = read.project.as_mut().filter(|_| has_types || !roles.is_empty()) else {
-            return;
-        };
         project.edit_definitions(|definitions| {
             if has_types {
                 definitions.game_types = types.clone();

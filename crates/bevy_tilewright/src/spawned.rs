@@ -10,9 +10,10 @@ use tilewright_rules::{Cell, Colliders, LiveLevel, Paths, WhichLayer, roles_at};
 use crate::{
     EnemySpawner, LevelAsset, LevelColliders, ObjectChanges,
     contents::LevelId,
+    depths::{Depths, Sorting},
     following::{Choice, Following},
     local_to_pixel, pixel_to_local,
-    space::{Depths, Sorting, local_rect, to_local, to_world},
+    space::{local_rect, to_local, to_world},
 };
 
 /// Shows a level on this entity. Its tiles, objects and enemies are the entity's descendants, so

@@ -36,13 +36,29 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(Step::Draw, forget_unused.in_set(Phase::Tidying));
 }
 
+/// What a texture is drawn on.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Usage {
+    /// Only the GPU keeps its pixels.
+    Tiles,
+    /// Bevy's picking reads its pixels, and takes a sprite without any for transparent.
+    Sprite,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Recipe {
+    surface: Surface,
+    tint: Color,
+    usage: Usage,
+}
+
 #[derive(Resource, Default)]
 struct Cache {
     /// Parts of images, by the image's address, which the `Weak` keeps taken. They stay while out of
     /// view, so that scrolling and animations make none twice.
-    parts: FxHashMap<usize, (Weak<RgbaImage>, FxHashMap<(Surface, Color), Handle<Image>>)>,
+    parts: FxHashMap<usize, (Weak<RgbaImage>, FxHashMap<Recipe, Handle<Image>>)>,
     /// What was made for an object lives while it is shown.
-    made: FxHashMap<(Option<usize>, Surface, Color), (Option<Weak<RgbaImage>>, Handle<Image>)>,
+    made: FxHashMap<(Option<usize>, Recipe), (Option<Weak<RgbaImage>>, Handle<Image>)>,
 }
 
 fn forget_unused(mut cache: ResMut<Cache>) {
@@ -77,9 +93,12 @@ impl Textures<'_> {
         images: &Images,
         surface: &Surface,
         tint: Color,
+        usage: Usage,
     ) -> Option<Handle<Image>> {
-        let longest = self.longest_side();
-        let mut make = || Some(self.assets.add(texture(surface.bake(images, tint, longest)?)));
+        let (longest, recipe) =
+            (self.longest_side(), Recipe { surface: surface.clone(), tint, usage });
+        let mut make =
+            || Some(self.assets.add(texture(surface.bake(images, tint, longest)?, usage)));
         let source = surface.image().and_then(|image| images.get(image));
         let address = source.map(|pixels| Arc::as_ptr(pixels).addr());
         if let (Surface::Picture(_), Some((pixels, address))) = (surface, source.zip(address)) {
@@ -88,12 +107,12 @@ impl Textures<'_> {
                 .parts
                 .entry(address)
                 .or_insert_with(|| (Arc::downgrade(pixels), default()));
-            return Some(match parts.entry((surface.clone(), tint)) {
+            return Some(match parts.entry(recipe) {
                 Entry::Occupied(known) => known.get().clone(),
                 Entry::Vacant(place) => place.insert(make()?).clone(),
             });
         }
-        Some(match self.cache.made.entry((address, surface.clone(), tint)) {
+        Some(match self.cache.made.entry((address, recipe)) {
             Entry::Occupied(known) => known.get().1.clone(),
             Entry::Vacant(place) => place.insert((source.map(Arc::downgrade), make()?)).1.clone(),
         })
@@ -101,7 +120,7 @@ impl Textures<'_> {
 
     /// A texture that is not cached.
     pub(crate) fn add(&mut self, pixels: RgbaImage) -> Handle<Image> {
-        self.assets.add(texture(pixels))
+        self.assets.add(texture(pixels, Usage::Tiles))
     }
 
     /// The part of an image to draw a tile from: all of it, unless that is too large for a page.
@@ -130,7 +149,7 @@ impl Textures<'_> {
     }
 }
 
-pub(crate) fn texture(pixels: RgbaImage) -> Image {
+pub(crate) fn texture(pixels: RgbaImage, usage: Usage) -> Image {
     let size =
         Extent3d { width: pixels.width(), height: pixels.height(), depth_or_array_layers: 1 };
     let image = Image::new(
@@ -138,7 +157,10 @@ pub(crate) fn texture(pixels: RgbaImage) -> Image {
         TextureDimension::D2,
         pixels.into_raw(),
         TextureFormat::Rgba8UnormSrgb,
-        RenderAssetUsages::RENDER_WORLD,
+        match usage {
+            Usage::Tiles => RenderAssetUsages::RENDER_WORLD,
+            Usage::Sprite => RenderAssetUsages::default(),
+        },
     );
     Image { sampler: ImageSampler::nearest(), ..image }
 }

@@ -23,7 +23,7 @@ use crate::{
     contents::Contents,
     pixel_to_local,
     render_layers::layers_within,
-    space::{Cameras, View},
+    sight::{Cameras, View},
     spawned::LevelChanged,
     steps::{Phase, Step},
 };

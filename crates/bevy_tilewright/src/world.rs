@@ -6,11 +6,12 @@ use tilewright_level::{Code, Diagnostic, Key, LevelHeader, PixelRect};
 use tilewright_rules::Edits;
 
 use crate::{
-    LevelAsset, LevelFaults, LevelRoot, SelectLevel, SpawnedLevel,
+    EnemySpawner, LevelAsset, LevelFaults, LevelRoot, SelectLevel, SpawnedLevel, Waves,
     editing::announce_edits,
     following::{failure_of, follow_assets, source_of},
     local_to_pixel, pixel_to_local,
-    space::{Cameras, local_rect, to_local},
+    sight::Cameras,
+    space::{local_rect, to_local},
     spawned::Report,
     steps::{Phase, Step},
 };
@@ -24,9 +25,12 @@ pub(super) fn plugin(app: &mut App) {
     app.add_observer(despawn_levels)
         .add_systems(
             Step::Load,
-            (follow_projects, stream_levels).chain().after(announce_edits).before(follow_assets),
+            (follow_projects, stream_levels.run_if(any_match_filter::<Changed<WorldLevels>>))
+                .chain()
+                .after(announce_edits)
+                .before(follow_assets),
         )
-        // Again once the cameras have moved, so that a jump to a level that is in memory has no blank frame.
+        // Once the cameras have moved, so that a jump to a level that is in memory has no blank frame.
         .add_systems(
             Step::Draw,
             (stream_levels, follow_assets.run_if(any_match_filter::<Added<InWorld>>))
@@ -37,7 +41,8 @@ pub(super) fn plugin(app: &mut App) {
 
 /// Shows the levels of a Tiled world or an LDtk project, each at its place. Each is a child with a
 /// [`LevelRoot`], from when [`Streaming`] wants it until it is far again. What the game has painted
-/// in a level is kept while that is away.
+/// in a level is kept while that is away. Each level starts with a copy of the world's
+/// [`EnemySpawner`] and [`Waves`], if it has them.
 #[derive(Component, Clone, Debug, Default)]
 #[require(Transform, Visibility, LevelFaults, Streaming, WorldLevels)]
 pub struct LevelWorld(pub Handle<LevelAsset>);
@@ -248,6 +253,7 @@ fn stream_levels(
     mut commands: Commands,
     mut worlds: Query<(Entity, &LevelWorld, &Streaming, &mut WorldLevels, Option<&RenderLayers>)>,
     mut levels: Query<(Option<&SpawnedLevel>, &mut InWorld)>,
+    spawners: Query<(Option<&EnemySpawner>, Option<&Waves>)>,
     anchors: Query<(Entity, &StreamingAnchor)>,
     cameras: Cameras,
 ) {
@@ -288,8 +294,10 @@ fn stream_levels(
                         Name::new(level.header.name.clone()),
                         Transform::from_translation(level.translation()),
                     );
+                    let (spawner, waves) = spawners.get(world).unwrap_or_default();
                     let root = commands.spawn((
                         choice,
+                        (spawner.cloned().unwrap_or_default(), waves.cloned().unwrap_or_default()),
                         InWorld { edits: level.edits.take() },
                         name,
                         at,

@@ -27,7 +27,7 @@ pub struct YSort {
 }
 
 impl YSort {
-    /// For a picture whose feet are some pixels below its origin: half its height, by default.
+    /// For a picture whose feet are some pixels below its origin: half its height, if it is centred.
     pub fn with_foot(foot: f32) -> Self {
         Self { foot, layer: None }
     }

@@ -125,3 +125,16 @@ fn a_generated_level_is_drawn_and_walked_and_the_next_takes_its_place() {
         );
     }
 }
+
+#[test]
+fn a_level_that_is_made_at_run_time_is_checked_with_the_games_roles() {
+    let mut game = Game::unwatched(Game::folder_with(&sketch_tmx(&["a"])), "level.tmx", |app| {
+        app.add_path_role("wall", PathRole::speed(0.5));
+    });
+    let made = LevelAsset::from((*tilewright_tests::sketch_with(&["S#E"], "")).clone());
+    assert_eq!(made.diagnostics()[0].code.name(), "path-broken");
+    let handle = game.app.world_mut().resource_mut::<Assets<LevelAsset>>().add(made);
+    game.app.world_mut().entity_mut(game.root).insert(LevelRoot(handle));
+    game.play(20, crate::game::TICK);
+    assert_eq!((game.all::<Enemy>().len(), game.faults()), (1, vec![]));
+}

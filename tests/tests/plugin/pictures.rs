@@ -287,3 +287,17 @@ fn an_edit_shows_after_the_level_has_moved_in_z() {
     level.set("l0", IVec2::X, &Paint::Erase).unwrap();
     assert_eq!(screen.shot(Vec2::new(24.0, 8.0), 1.0)[(300, 220)].0, CLEAR);
 }
+
+/// Bevy's picking takes a sprite without pixels for transparent.
+#[test]
+fn an_objects_pixels_can_be_read_after_it_is_drawn() {
+    let object = "<objectgroup id='9'><object id='1' gid='11' x='0' y='16' width='16' height='16'/></objectgroup>";
+    let folder = Game::folder_with(&tilewright_tests::named_sketch(&[("ground", "a")], object));
+    let Some(mut screen) = Screen::new(folder.path()) else { return };
+    show(&mut screen.app, "level.tmx");
+    screen.shot(Vec2::ZERO, 1.0);
+    let world = screen.app.world_mut();
+    let image = world.query::<&Sprite>().single(world).unwrap().image.clone();
+    let pixel = world.resource::<Assets<Image>>().get(&image).unwrap().get_color_at(12, 12);
+    assert_eq!(pixel.unwrap().to_srgba().to_u8_array(), tile_color(10));
+}

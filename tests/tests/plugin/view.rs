@@ -53,10 +53,15 @@ fn the_view_follows_a_moved_and_scaled_level() {
 }
 
 #[test]
-fn hidden_layers_have_no_tiles() {
+fn a_hidden_layer_has_no_tiles_until_the_game_shows_it() {
     let mut game =
         Game::of(&sketch_tmx(&["a", "b"]).replace(r#"name="l1""#, r#"name="l1" visible="0""#));
     assert_eq!(game.drawn_at(0, 0), [9]);
+    for layer in game.all::<bevy_tilewright::LevelLayer>() {
+        game.app.world_mut().get_mut::<Visibility>(layer).unwrap().toggle_inherited_hidden();
+    }
+    game.play(1, TICK);
+    assert_eq!(game.drawn_at(0, 0), [10]);
 }
 
 #[test]

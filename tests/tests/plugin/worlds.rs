@@ -274,3 +274,18 @@ fn a_camera_that_jumps_late_in_the_frame_finds_an_inline_level_drawn() {
     game.app.update();
     assert_eq!(game.drawn_at(0, 0), [9]);
 }
+
+#[test]
+fn a_worlds_spawner_holds_for_its_levels() {
+    for (spawner, enemies) in [(EnemySpawner::default(), 1), (EnemySpawner::OFF, 0)] {
+        let mut game = streamed(Game::unwatched(
+            Game::folder_with(&sketch_tmx(&["S++E"])),
+            "level.tmx",
+            |_| {},
+        ));
+        game.app.world_mut().entity_mut(game.root).insert(spawner);
+        go(&mut game, 0.0, 0.0, &["level"]);
+        game.play(20, crate::game::TICK);
+        assert_eq!(game.all::<Enemy>().len(), enemies);
+    }
+}

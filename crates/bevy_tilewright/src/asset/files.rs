@@ -116,6 +116,11 @@ impl Files for AssetFiles<'_, '_> {
     }
 }
 
+pub(super) async fn can_open(server: &AssetServer, path: &AssetPath<'_>) -> bool {
+    let Ok(reader) = reader_of(server, path) else { return false };
+    reader.read(path.path()).await.is_ok()
+}
+
 /// Reads a file without depending on it.
 pub(super) async fn peek(server: &AssetServer, path: &AssetPath<'_>) -> Option<Vec<u8>> {
     let mut file = reader_of(server, path).ok()?.read(path.path()).await.ok()?;

@@ -12,12 +12,12 @@ use bevy::{
     asset::{AssetPath, io::AssetSourceId},
     platform::time::Instant,
     prelude::*,
+    tasks::futures_lite::StreamExt,
 };
-use futures_lite::StreamExt;
 use rustc_hash::FxHashMap;
 use tilewright_import::has_extension;
 
-use super::files::{peek, reader_of};
+use super::files::{can_open, reader_of};
 
 /// Sorted.
 pub(super) type Names = Arc<[OsString]>;
@@ -58,7 +58,7 @@ impl Folders {
         };
         for project in projects(&names) {
             let file = AssetPath::from_path_buf(folder.path().join(project));
-            if peek(server, &file.with_source(folder.source().clone_owned())).await.is_none() {
+            if !can_open(server, &file.with_source(folder.source().clone_owned())).await {
                 return self.list(server, folder).await;
             }
         }

@@ -12,7 +12,7 @@ use super::{
     sprites::{self, Art, Look},
 };
 use crate::{
-    SpawnedLevel, YSort, pixel_to_local, space::art_z, textures::Textures, world::InWorld,
+    SpawnedLevel, YSort, depths::art_z, pixel_to_local, textures::Textures, world::InWorld,
 };
 
 /// A Tiled object or an LDtk entity, with its transform at the editor's pivot.

@@ -11,7 +11,7 @@ use crate::{
     pixel_to_local,
     space::{EDGE_NUDGE, TEXEL_BIAS, color},
     steps::{Phase, Step},
-    textures::Textures,
+    textures::{Textures, Usage},
 };
 
 /// Every GPU takes a texture of this side.
@@ -76,7 +76,7 @@ impl Look {
             Vec2::select(BVec2::new(draw.flip.horizontal, draw.flip.vertical), -nudge, nudge);
         let first = mirrored * size / draw.area.size() - TEXEL_BIAS;
         Some(Self {
-            image: textures.get(images, &draw.surface, style.tint)?,
+            image: textures.get(images, &draw.surface, style.tint, Usage::Sprite)?,
             // A larger one may have been scaled down to fit the GPU.
             texels: (size.max_element() <= SAFE_SIDE)
                 .then(|| Rect::from_corners(first, first + size)),

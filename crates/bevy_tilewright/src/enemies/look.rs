@@ -5,7 +5,12 @@ use serde::{Deserialize, Serialize};
 use tilewright_draw::{ENEMY_FRAME_SIZE, ENEMY_FRAMES, enemy_sheet};
 
 use super::{Enemy, targets::Crowded};
-use crate::{SpawnedLevel, TilewrightSystems, pixel_to_local, space::Depths, textures::texture};
+use crate::{
+    SpawnedLevel, TilewrightSystems,
+    depths::Depths,
+    pixel_to_local,
+    textures::{Usage, texture},
+};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<BuiltInLook>().add_observer(take_on_look).add_systems(
@@ -58,7 +63,8 @@ pub(super) struct BuiltInLook(pub EnemyLook);
 
 impl FromWorld for BuiltInLook {
     fn from_world(world: &mut World) -> Self {
-        let image = world.resource_mut::<Assets<Image>>().add(texture(enemy_sheet()));
+        let image =
+            world.resource_mut::<Assets<Image>>().add(texture(enemy_sheet(), Usage::Sprite));
         Self(EnemyLook {
             image,
             frame_size: ENEMY_FRAME_SIZE,

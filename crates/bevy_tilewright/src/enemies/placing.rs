@@ -1,6 +1,9 @@
 //! Puts a new enemy on its level and its start.
 
+use std::sync::Mutex;
+
 use bevy::prelude::*;
+use rustc_hash::FxHashSet;
 
 use tilewright_level::{Layer, Level, Object};
 use tilewright_rules::{Departure, Paths, Place, Start, Walker};
@@ -9,7 +12,9 @@ use super::{Enemy, EnemySpawned, Orders, Origin, Waves, look};
 use crate::{LevelObject, LevelRoot, SpawnedLevel, spawned::LevelChanged};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(place_when_inserted).add_observer(clear_for_another_level);
+    app.init_resource::<Awaited>()
+        .add_observer(place_when_inserted)
+        .add_observer(clear_for_another_level);
 }
 
 fn place_when_inserted(inserted: On<Insert, Enemy>, mut commands: Commands) {
@@ -48,13 +53,13 @@ pub(super) fn place(world: &mut World, entity: Entity) -> Option<()> {
         Origin::At(start) => Some(start.clone()),
         Origin::LineNamed(name) => {
             let line = paths.lines().iter().find(|line| line.name.eq_ignore_ascii_case(name));
-            Some(line.or_else(|| waits(format_args!("a line called `{name}`")))?.into())
+            Some(line.or_else(|| waits(world, &format!("a line called `{name}`")))?.into())
         }
         Origin::Usual => {
             let own = own.as_ref().map(|(start, _)| start.clone());
             let first = || paths.starts().first().map(|&start| start.into());
             let start = own.or_else(first).or_else(|| paths.start_lines().next().map(Start::from));
-            Some(start.or_else(|| waits(format_args!("a `path_start`")))?)
+            Some(start.or_else(|| waits(world, "a `path_start`"))?)
         }
     };
     let offset = own.map(|(_, to_pivot)| to_pivot);
@@ -94,13 +99,20 @@ fn level_of(world: &mut World, entity: Entity) -> Option<Entity> {
         match levels.iter(world).take(2).collect::<Vec<_>>()[..] {
             [] => None,
             [only] => Some(only),
-            _ => waits(format_args!("a `ChildOf` that says which of several levels is its own")),
+            _ => waits(world, "a `ChildOf` that says which of several levels is its own"),
         }
     })
 }
 
-fn waits<T>(what: std::fmt::Arguments) -> Option<T> {
-    warn_once!("an enemy waits for {what}");
+/// What enemies have been said to wait for.
+#[derive(Resource, Default)]
+struct Awaited(Mutex<FxHashSet<String>>);
+
+fn waits<T>(world: &World, what: &str) -> Option<T> {
+    let is_new = world.resource::<Awaited>().0.lock().ok()?.insert(what.to_owned());
+    if is_new {
+        warn!("an enemy waits for {what}");
+    }
     None
 }
 

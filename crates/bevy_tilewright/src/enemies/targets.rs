@@ -147,7 +147,7 @@ impl Target<'_> {
     }
 
     /// Whether it is on the layer with this name, in any letter case.
-    pub fn is_on(&self, layer: &str) -> bool {
+    fn is_on(&self, layer: &str) -> bool {
         self.level
             .level()
             .layers

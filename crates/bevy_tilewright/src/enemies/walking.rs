@@ -11,7 +11,7 @@ use super::{
     placing,
     targets::{Crowded, forget_crowds},
 };
-use crate::{SpawnedLevel, space::Depths};
+use crate::{SpawnedLevel, depths::Depths};
 
 /// How many enemies that reach a cell are dealt with together.
 const BATCH: usize = 32;

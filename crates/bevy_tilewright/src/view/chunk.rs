@@ -11,8 +11,8 @@ use super::{
     tilemap::{Frame, Slot, SpawnedTilemap, Tilemap, Tilemaps},
 };
 use crate::{
-    space::{Depths, art_z},
-    textures::{PAGE_SIDE, Textures},
+    depths::{Depths, art_z},
+    textures::{PAGE_SIDE, Textures, Usage},
 };
 
 #[derive(Default)]
@@ -89,9 +89,12 @@ impl ChunkDrawer<'_, '_> {
         let mut tilemaps = Vec::new();
         for (z, (kind, quads)) in groups {
             let (Some((page, tile_size, _)), Some(first)) = (kind, quads.first()) else { continue };
-            let Some(texture) =
-                self.textures.get(&spawned.images, &Surface::Picture(page), layer.style.tint)
-            else {
+            let Some(texture) = self.textures.get(
+                &spawned.images,
+                &Surface::Picture(page),
+                layer.style.tint,
+                Usage::Tiles,
+            ) else {
                 continue;
             };
             let style = QuadStyle { size: size_of(first) / 256.0, repeat: first.repeat.into() };
