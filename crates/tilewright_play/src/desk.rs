@@ -16,7 +16,7 @@ mod steering;
 mod tests;
 
 use bevy::prelude::*;
-use bevy_tilewright::ErrorPanel;
+use bevy_tilewright::prelude::*;
 
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum DeskSystems {

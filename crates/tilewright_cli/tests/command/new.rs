@@ -41,8 +41,8 @@ fn both_rule_sets_draw_the_same_game_but_for_the_ramps() {
     let differing = tiled.enumerate_pixels().filter(|&(x, y, pixel)| ldtk[(x, y)] != *pixel);
     let mut cells = Vec::from_iter(differing.map(|(x, y, _)| [x / 16, y / 16]));
     cells.dedup();
-    // LDtk's rules cannot look at another layer, so its road is rounded off at the bridge.
-    assert_eq!(cells, [[11, 5], [11, 9]]);
+    // LDtk's rules cannot look at another layer, so its road does not join across a ramp.
+    assert_eq!(cells, [[11, 5], [11, 7], [11, 9]]);
 }
 
 #[test]
