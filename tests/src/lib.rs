@@ -67,6 +67,8 @@ pub fn summary(read: &Import) -> Vec<String> {
 #[doc = include_str!("../../docs/collision.md")]
 #[doc = include_str!("../../docs/edits.md")]
 #[doc = include_str!("../../docs/enemies.md")]
+#[doc = include_str!("../../docs/from-bevy-ecs-ldtk.md")]
+#[doc = include_str!("../../docs/from-bevy-ecs-tiled.md")]
 #[doc = include_str!("../../docs/generators.md")]
 #[doc = include_str!("../../docs/objects.md")]
 #[doc = include_str!("../../docs/plugin.md")]

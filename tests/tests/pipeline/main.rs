@@ -5,6 +5,7 @@ mod automap;
 mod bad_files;
 mod config;
 mod corpus;
+mod docs;
 mod drawing;
 mod edits;
 mod example;
