@@ -33,7 +33,7 @@ mod walls;
 use std::{collections::BTreeMap, path::Path, sync::Arc};
 
 use tilewright_import::{Policy, Requirement, limits};
-use tilewright_level::{Definitions, Diagnostic, Editor, Level, Project};
+use tilewright_level::{Definitions, Diagnostic, Editor, Level, Project, RuleLayer};
 use tilewright_rules::Paths;
 
 use self::{owners::ObjectIndex, track::Track};
@@ -115,20 +115,9 @@ fn check_definitions(
 
 /// It has `input_…` and `output_…` layers, and no cells that are not part of the rules.
 fn is_rule_map(level: &Level) -> bool {
-    let names = |cells_only: bool| {
-        let layers =
-            level.layers.iter().filter(move |layer| !cells_only || layer.cells().is_some());
-        layers.map(|layer| layer.name.to_lowercase())
-    };
-    let is = |name: &str, kind| name.starts_with(kind) && name.contains('_');
-    let of_rules = |name: String| {
-        is(&name, "input")
-            || is(&name, "output")
-            || name.starts_with("regions")
-            || name.starts_with("//")
-    };
-    ["input", "output"].into_iter().all(|kind| names(false).any(|name| is(&name, kind)))
-        && names(true).all(of_rules)
+    let mut of_cells = level.layers.iter().filter(|layer| layer.cells().is_some());
+    RuleLayer::has_both_sides(level.layers.iter().map(|layer| layer.name.as_str()))
+        && of_cells.all(|layer| RuleLayer::named(&layer.name).is_some())
 }
 
 fn check_level(level: &Level, rules: &[&Requirement], faults: &mut Vec<Diagnostic>) {

@@ -51,22 +51,9 @@ impl Format {
             || (has_extension(path, &["tsx"]) && has("<tileset ") && has("tilewidth="))
     }
 
-    /// Whether a Tiled map seems to hold AutoMapping rules: it has names like `input_…` and
-    /// `output_…`.
+    /// Whether a Tiled map holds AutoMapping rules: it has layers like `input_…` and `output_…`.
     pub fn is_rule_map(content: &[u8]) -> bool {
-        const LONGEST_INDEX: usize = 256;
-        // Underscores are rare in a level, where quotes are not.
-        let heads = || {
-            memchr::memchr_iter(b'_', content).filter_map(|end| {
-                let before = &content[end.saturating_sub(LONGEST_INDEX)..end];
-                Some(&before[memchr::memrchr2(b'"', b'\'', before)? + 1..])
-            })
-        };
-        [&b"input"[..], b"output"].into_iter().all(|kind| {
-            heads().any(|head| {
-                head.get(..kind.len()).is_some_and(|start| start.eq_ignore_ascii_case(kind))
-            })
-        })
+        crate::tmx::is_rule_map(&encoding_rs::UTF_8.decode(content).0)
     }
 
     /// The format of a file, or `None` if it holds no level.

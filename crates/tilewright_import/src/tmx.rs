@@ -29,7 +29,7 @@ use tilewright_level::{
 };
 
 use self::{automap::RuleMapFiles, tilesets::Tilesets};
-pub(crate) use self::{map::name_of, tilesets::TilesetFile, types::Types};
+pub(crate) use self::{automap::is_rule_map, map::name_of, tilesets::TilesetFile, types::Types};
 use crate::{
     Files, Levels,
     importer::{ImageUse, Importer},

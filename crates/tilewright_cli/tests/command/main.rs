@@ -1,5 +1,6 @@
 //! The `tilewright` command, as a user runs it.
 
+mod autotile;
 mod basics;
 mod codes;
 mod diff;

@@ -2,6 +2,7 @@
 
 mod list;
 mod options;
+mod recognition;
 mod rule_map;
 mod target;
 
@@ -10,9 +11,10 @@ use std::{path::PathBuf, sync::Arc};
 use rustc_hash::FxHashMap;
 use tilewright_level::{Code, Diagnostic, KeyMaker, Level, Source};
 
+pub(crate) use self::recognition::is_rule_map;
 use self::target::Target;
 use super::{map, tilesets::Tilesets, types::Types};
-use crate::{Files, Format, config::AutoMapping, importer::Importer, reference::Reference, text};
+use crate::{Files, config::AutoMapping, importer::Importer, reference::Reference, text};
 
 /// The rule maps that have been read, so that the maps of a world share them.
 #[derive(Default)]
@@ -32,7 +34,7 @@ impl RuleMapFiles {
         }
         let known_faults = importer.diagnostics.len();
         // Rule maps have no rules of their own, so no map ever depends on itself.
-        let paths = match Format::is_rule_map(text.as_bytes()) {
+        let paths = match is_rule_map(text) {
             true => Ok(Vec::new()),
             false => list::rule_maps_of(importer, &level.header.source, types).await,
         };

@@ -30,6 +30,70 @@ pub struct RuleMap {
     pub option_areas: Vec<(CellRect, RuleOptions)>,
 }
 
+/// What a layer's name makes it in a rule map.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RuleLayer<'a> {
+    /// `//…`, which is no part of the rules.
+    Comment,
+    /// `regions…`
+    Regions {
+        /// It marks [`RuleMap::input_region`].
+        input: bool,
+        /// It marks [`RuleMap::output_region`].
+        output: bool,
+    },
+    /// `rule_options`
+    Options,
+    /// `inputINDEX_TARGET` or `inputnotINDEX_TARGET`
+    Input {
+        /// See [`RuleInput::negated`].
+        negated: bool,
+        /// See [`RuleInput::index`].
+        index: &'a str,
+        /// The name of the layer that it looks at.
+        target: &'a str,
+    },
+    /// `outputINDEX_TARGET`
+    Output {
+        /// See [`RuleOutput::index`].
+        index: &'a str,
+        /// The name of the layer that it writes to.
+        target: &'a str,
+    },
+}
+
+impl<'a> RuleLayer<'a> {
+    /// `None` for a name that means nothing to AutoMapping. Letter case does not matter.
+    pub fn named(name: &'a str) -> Option<Self> {
+        let lower = name.to_ascii_lowercase();
+        if lower.starts_with("//") {
+            return Some(Self::Comment);
+        }
+        if lower.starts_with("regions") {
+            let marks = |side| lower == "regions" || lower.ends_with(side);
+            return Some(Self::Regions { input: marks("input"), output: marks("output") });
+        }
+        if lower == "rule_options" {
+            return Some(Self::Options);
+        }
+        let (head, target) = name.split_once('_')?;
+        let kind =
+            ["inputnot", "input", "output"].into_iter().find(|kind| lower.starts_with(kind))?;
+        let index = &head[kind.len()..];
+        Some(match kind {
+            "output" => Self::Output { index, target },
+            _ => Self::Input { negated: kind == "inputnot", index, target },
+        })
+    }
+
+    /// Whether some layers' names hold an input and an output, as those of every rule map do.
+    pub fn has_both_sides(names: impl IntoIterator<Item = &'a str>) -> bool {
+        let kinds = Vec::from_iter(names.into_iter().filter_map(Self::named));
+        kinds.iter().any(|kind| matches!(kind, Self::Input { .. }))
+            && kinds.iter().any(|kind| matches!(kind, Self::Output { .. }))
+    }
+}
+
 /// What a cell of a rule map stands for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum RuleCell {

@@ -1,8 +1,8 @@
 //! Sorts the layers of a rule map by what their names make them.
 
 use tilewright_level::{
-    Art, Border, CHUNK_SIDE, CellSet, Content, Diagnostic, Flip, Grid, Key, Layer, Level, Location,
-    RuleCell, RuleInput, RuleMap, RuleOutput, Shape, Tile, Value,
+    Art, Border, CHUNK_SIDE, CellSet, Content, Diagnostic, Flip, Grid, Key, Layer, Level, Located,
+    Location, Object, RuleCell, RuleInput, RuleLayer, RuleMap, RuleOutput, Shape, Tile, Value,
 };
 
 use super::{bad_rules, options::Options, target::Target};
@@ -46,8 +46,8 @@ fn add_layer(
     let fault = |message| bad_rules(Location::of_layer(&rules.header.name, layer), message);
     let tiles =
         || layer.cells().map(|cells| &cells.tiles).ok_or(fault("this has to be a tile layer"));
-    let (lower, options) = (layer.name.to_ascii_lowercase(), Options(&layer.properties));
-    if lower.starts_with("//") {
+    let (kind, options) = (RuleLayer::named(&layer.name), Options(&layer.properties));
+    if kind == Some(RuleLayer::Comment) {
         return Ok(());
     }
     // A chunk costs memory however little it holds, so it counts as one row at least.
@@ -56,51 +56,63 @@ fn add_layer(
         filled.max(tiles.blocks().count() * CHUNK_SIDE as usize) as u64
     };
     target.count_rule_cells(tiles().map_or(0, cost), &layer.source)?;
-    if lower.starts_with("regions") {
-        let marked: CellSet = tiles()?.iter().map(|(cell, _)| cell).collect();
-        for (side, region) in [("input", &mut map.input_region), ("output", &mut map.output_region)]
-        {
-            if lower == "regions" || lower.ends_with(side) {
-                region.get_or_insert_default().insert_all(&marked);
+    match kind {
+        Some(RuleLayer::Regions { input, output }) => {
+            let marked: CellSet = tiles()?.iter().map(|(cell, _)| cell).collect();
+            for (marks, region) in
+                [(input, &mut map.input_region), (output, &mut map.output_region)]
+            {
+                if marks {
+                    region.get_or_insert_default().insert_all(&marked);
+                }
             }
         }
-        return Ok(());
+        Some(RuleLayer::Options) => {
+            let plain = layer.objects().iter().filter(|object| {
+                object.shape == Shape::Rectangle && object.art.is_none() && object.rotation == 0.0
+            });
+            let area = |area: &Located<Object>| {
+                (area.cells(layer.geometry), Options(&area.properties).of_rules())
+            };
+            map.option_areas.extend(plain.map(area));
+        }
+        Some(RuleLayer::Input { negated, index, target: name }) => {
+            let [horizontal, vertical, diagonal, hex_turn] = [
+                "IgnoreHorizontalFlip",
+                "IgnoreVerticalFlip",
+                "IgnoreDiagonalFlip",
+                "IgnoreHexRotate120",
+            ]
+            .map(|name| options.is_on(name));
+            map.inputs.push(RuleInput {
+                target: name.to_owned(),
+                index: index.to_owned(),
+                negated,
+                auto_empty: options.is_on("AutoEmpty") || options.is_on("StrictEmpty"),
+                ignored_flips: Flip { horizontal, vertical, diagonal, hex_turn },
+                cells: rule_cells(tiles()?, rules, target)?,
+            });
+        }
+        Some(RuleLayer::Output { index, target: name }) => {
+            map.outputs.push(output(layer, index, name, rules, target)?);
+        }
+        None if !layer.name.contains('_') => {
+            return Err(fault("the layer's name lacks the `_` of `input_NAME` or `output_NAME`")
+                .with_help("start its name with `//` if it is no part of the rules"));
+        }
+        // As in Tiled, other layers are passed over.
+        None | Some(RuleLayer::Comment) => {}
     }
-    if lower == "rule_options" {
-        let plain = layer.objects().iter().filter(|object| {
-            object.shape == Shape::Rectangle && object.art.is_none() && object.rotation == 0.0
-        });
-        map.option_areas.extend(
-            plain.map(|area| (area.cells(layer.geometry), Options(&area.properties).of_rules())),
-        );
-        return Ok(());
-    }
-    let (head, name) = layer.name.split_once('_').ok_or_else(|| {
-        fault("the layer's name lacks the `_` of `input_NAME` or `output_NAME`")
-            .with_help("start its name with `//` if it is no part of the rules")
-    })?;
-    let kind = ["inputnot", "input", "output"].into_iter().find(|kind| lower.starts_with(kind));
-    // As in Tiled, other layers are passed over.
-    let Some(kind) = kind else { return Ok(()) };
-    let index = head[kind.len()..].to_owned();
-    if kind != "output" {
-        let [horizontal, vertical, diagonal, hex_turn] = [
-            "IgnoreHorizontalFlip",
-            "IgnoreVerticalFlip",
-            "IgnoreDiagonalFlip",
-            "IgnoreHexRotate120",
-        ]
-        .map(|name| options.is_on(name));
-        map.inputs.push(RuleInput {
-            target: name.to_owned(),
-            index,
-            negated: kind == "inputnot",
-            auto_empty: options.is_on("AutoEmpty") || options.is_on("StrictEmpty"),
-            ignored_flips: Flip { horizontal, vertical, diagonal, hex_turn },
-            cells: rule_cells(tiles()?, rules, target)?,
-        });
-        return Ok(());
-    }
+    Ok(())
+}
+
+fn output(
+    layer: &Layer,
+    index: &str,
+    name: &str,
+    rules: &Level,
+    target: &mut Target,
+) -> Result<RuleOutput, Diagnostic> {
     let mut objects = Vec::new();
     for mut object in layer.objects().iter().cloned() {
         if let Some(Art::Tile(tile)) = &mut object.value.art {
@@ -112,16 +124,16 @@ fn add_layer(
     }
     let mut properties = layer.properties.clone();
     properties.retain(|name, _| !name.eq_ignore_ascii_case("Probability"));
-    map.outputs.push(RuleOutput {
+    let tiles = layer.cells().map(|cells| &cells.tiles);
+    Ok(RuleOutput {
         key: layer.key.clone(),
         target: target.layer_like(layer, name),
-        index,
-        probability: options.number("Probability"),
+        index: index.to_owned(),
+        probability: Options(&layer.properties).number("Probability"),
         properties,
-        cells: tiles().map_or(Ok(Grid::default()), |tiles| rule_cells(tiles, rules, target))?,
+        cells: tiles.map_or(Ok(Grid::default()), |tiles| rule_cells(tiles, rules, target))?,
         objects,
-    });
-    Ok(())
+    })
 }
 
 fn rule_cells(

@@ -1,0 +1,35 @@
+//! What `autotile` must neither miss nor spoil in a map.
+
+use tilewright_tests::named_sketch;
+
+use crate::project::Project;
+
+/// `level.tmx` with more XML, and a rule that turns its one tile from gid 10 into 11.
+fn with_a_rule(more: &str) -> Project {
+    Project::new()
+        .with("level.tmx", named_sketch(&[("ground", "a")], more))
+        .with("rules.txt", "rules.tmx")
+        .with("rules.tmx", named_sketch(&[("input_ground", "a"), ("output_ground", "b")], ""))
+}
+
+fn autotiled(project: &Project) -> String {
+    let run = project.run("autotile level.tmx -o out.tmx");
+    assert_eq!((run.code, run.err.as_str()), (0, "Wrote out.tmx: 1 rule map.\n"));
+    assert_eq!(project.run("check out.tmx").code, 0);
+    let text = project.read("out.tmx");
+    assert!(text.contains("\n11\n"), "{text}");
+    text
+}
+
+#[test]
+fn only_the_names_of_layers_make_a_rule_map() {
+    for more in [
+        r#"<properties><property name="input_mode" value="output_port"/></properties>"#,
+        r#"<objectgroup name="input_pipes"><object id="1" name="output_a"/></objectgroup>"#,
+        r#"<group name="input_a"/><imagelayer name="output_a"/>"#,
+    ] {
+        autotiled(&with_a_rule(more));
+    }
+    let grouped = r#"<objectgroup name="input_a"/><group><objectgroup name="Output2_a"/></group>"#;
+    assert!(with_a_rule(grouped).run("autotile level.tmx -o out.tmx").err.contains("no rules"));
+}
