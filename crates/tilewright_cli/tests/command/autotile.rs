@@ -33,3 +33,17 @@ fn only_the_names_of_layers_make_a_rule_map() {
     let grouped = r#"<objectgroup name="input_a"/><group><objectgroup name="Output2_a"/></group>"#;
     assert!(with_a_rule(grouped).run("autotile level.tmx -o out.tmx").err.contains("no rules"));
 }
+
+#[test]
+fn numbers_that_are_not_finite_stay_readable() {
+    let float = |value| {
+        format!(
+            r#"<properties><property name="{value}" type="float" value="{value}"/></properties><data"#
+        )
+    };
+    let project = with_a_rule("").edited("<data", &float("nan"));
+    // An output layer gives its properties to the map's.
+    let rules = project.read("rules.tmx").replace("<data", &float("-inf"));
+    let text = autotiled(&project.with("rules.tmx", rules));
+    assert!(text.contains(r#"value="nan""#) && text.contains(r#"value="-inf""#), "{text}");
+}

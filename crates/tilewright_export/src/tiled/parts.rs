@@ -207,6 +207,8 @@ impl<'a> Parts<'a> {
         let (kind, plain): (_, Json) = match value {
             Value::Bool(flag) => ("bool", (*flag).into()),
             Value::Int(whole) => ("int", (*whole).into()),
+            // As a JSON number it would be `null`.
+            Value::Float(real) if !real.is_finite() => ("float", real.to_string().into()),
             Value::Float(real) => ("float", (*real).into()),
             Value::String(text) => ("string", text.as_str().into()),
             Value::Color(color) => ("color", hex(*color).into()),

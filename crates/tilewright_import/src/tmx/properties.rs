@@ -58,7 +58,11 @@ impl Reader<'_, '_> {
                 Some(Value::Bool(!matches!(word.to_ascii_lowercase().as_str(), "false" | "0")))
             }
             ("int", digits) => digits.parse().ok().map(Value::Int),
-            ("float", digits) => digits.parse().ok().map(Value::Float),
+            // NaN differs from itself, so its owner would count as changed for ever.
+            ("float", digits) => digits
+                .parse()
+                .ok()
+                .map(|real: f64| if real.is_nan() { Value::Unset } else { Value::Float(real) }),
             ("color", hex) => hex.parse().ok().map(color).map(Value::Color),
             ("object", id) => {
                 id.parse::<u32>().ok().map(|id| Value::Object { id: id.to_string(), level: None })
