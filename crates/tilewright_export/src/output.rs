@@ -4,7 +4,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use tilewright_import::write_atomically;
+use tilewright_import::{read_text, write_atomically};
 
 /// A file that is ready to be saved, and the files that have to lie beside it.
 #[derive(Clone, Debug)]
@@ -64,8 +64,7 @@ pub(crate) fn failure_at(path: &Path) -> impl Fn(io::Error) -> ExportError {
 }
 
 pub(crate) fn read(path: &Path) -> Result<String, ExportError> {
-    let text = fs::read_to_string(path).map_err(failure_at(path))?;
-    Ok(text.strip_prefix('\u{feff}').map(str::to_owned).unwrap_or(text))
+    read_text(path).map_err(failure_at(path))
 }
 
 impl Output {

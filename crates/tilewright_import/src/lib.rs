@@ -38,6 +38,7 @@ pub use futures_lite::future::block_on;
 pub use paths::{has_extension, normalize, resolve};
 pub use save::write_atomically;
 pub use shared::Shared;
+pub use text::read_text;
 pub use text_map::{default_legend, is_optional_art};
 use tilewright_level::{Code, Diagnostic, Editor, Level, LevelHeader, LevelSlot, Project, Source};
 

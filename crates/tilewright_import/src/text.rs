@@ -1,7 +1,16 @@
-use std::borrow::Cow;
+use std::{borrow::Cow, io, path::Path};
 
 use memchr::{memchr_iter, memmem};
 use tilewright_level::{Code, Diagnostic, Source};
+
+use crate::{Disk, Files, block_on};
+
+/// The text of a file on the disk, in any encoding and up to any size that the importer takes.
+pub fn read_text(path: &Path) -> io::Result<String> {
+    let bytes = block_on(Disk::default().read(path))?;
+    let text = decode_any(&bytes, &Source::file(path));
+    text.map(Cow::into_owned).map_err(|fault| io::Error::other(fault.message))
+}
 
 /// A file's text, unless version control left something else in its place.
 pub(crate) fn decode<'a>(bytes: &'a [u8], source: &Source) -> Result<Cow<'a, str>, Diagnostic> {

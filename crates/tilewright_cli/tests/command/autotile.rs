@@ -47,3 +47,13 @@ fn numbers_that_are_not_finite_stay_readable() {
     let text = autotiled(&project.with("rules.tmx", rules));
     assert!(text.contains(r#"value="nan""#) && text.contains(r#"value="-inf""#), "{text}");
 }
+
+#[test]
+fn a_map_in_utf_16_is_copied_as_utf_8() {
+    let project = with_a_rule("");
+    let declaration = "\u{feff}<?xml version='1.0' encoding='UTF-16'?>\n";
+    let text = declaration.to_owned() + &project.read("level.tmx");
+    let bytes = Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
+    let copy = autotiled(&project.with("level.tmx", bytes));
+    assert_eq!(copy.lines().next(), Some("<?xml version='1.0' encoding='UTF-8'?>"));
+}

@@ -28,6 +28,7 @@ pub(super) fn rewrite(
     let plan = plan(change, layers.len(), next, parts).map_err(&failure)?;
 
     let mut out = Splices::new(text);
+    declare_utf8(&mut out, text);
     relocate(&mut out, map, parts.relocation);
     for (name, next) in [("nextlayerid", plan.next.layer), ("nextobjectid", plan.next.object)] {
         map.attribute_node(name)
@@ -66,6 +67,17 @@ pub(super) fn rewrite(
     }
     add_inside(&mut out, map, new.into_iter().chain(plan.on_top).collect());
     Ok(out.finish())
+}
+
+/// The copy is UTF-8, whatever the original was.
+fn declare_utf8(out: &mut Splices, text: &str) {
+    let declaration = text.split_once("?>").filter(|_| text.starts_with("<?xml"));
+    let declaration = declaration.map_or("", |(own, _)| own).to_ascii_lowercase();
+    if let Some(start) = declaration.find("utf-16")
+        && let Some(length) = declaration[start..].find(['"', '\''])
+    {
+        out.replace(start..start + length, "UTF-8".to_owned());
+    }
 }
 
 fn children<'a, 'text>(
