@@ -51,8 +51,3 @@ pub(crate) fn at_cell_size(level: &Level) -> Result<Level, ExportError> {
     }
     Ok(copy)
 }
-
-/// As LDtk and text maps spell a colour.
-pub(crate) fn rgb(color: tilewright_level::Color) -> String {
-    format!("#{:02X}{:02X}{:02X}", color.red, color.green, color.blue)
-}

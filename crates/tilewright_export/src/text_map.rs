@@ -60,7 +60,7 @@ fn header(level: &Level, mut characters: Characters, relocation: &Relocation) ->
     }
     lines.extend((!tilesets.is_empty()).then(|| format!("tilesets = {}", json!(tilesets))));
     lines.extend(
-        level.header.background.map(|color| format!("background = \"{}\"", art::rgb(color))),
+        level.header.background.map(|color| format!("background = \"{}\"", color.to_hex())),
     );
     for key in ["waves", "forks"] {
         if let Some(Value::String(text)) = level.header.properties.get(key) {

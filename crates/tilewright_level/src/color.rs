@@ -27,6 +27,15 @@ impl Color {
         Some(Self { red, green, blue, alpha: if digits.len() == 6 { 255 } else { alpha } })
     }
 
+    /// As [`Color::from_hex`] reads it, without the alpha if it is opaque.
+    pub fn to_hex(self) -> String {
+        let Self { red, green, blue, alpha } = self;
+        match alpha {
+            255 => format!("#{red:02X}{green:02X}{blue:02X}"),
+            _ => format!("#{alpha:02X}{red:02X}{green:02X}{blue:02X}"),
+        }
+    }
+
     /// Red, green, blue and alpha.
     pub const fn to_array(self) -> [u8; 4] {
         [self.red, self.green, self.blue, self.alpha]

@@ -57,3 +57,15 @@ fn a_map_in_utf_16_is_copied_as_utf_8() {
     let copy = autotiled(&project.with("level.tmx", bytes));
     assert_eq!(copy.lines().next(), Some("<?xml version='1.0' encoding='UTF-8'?>"));
 }
+
+#[test]
+fn a_background_keeps_its_alpha() {
+    for color in ["#80112233", "#112233"] {
+        let map = format!("background = '{color}'\n[layer a]\n##\n");
+        let project = Project::new().with("a.txt", map);
+        assert_eq!(project.run("autotile a.txt -o a.tmx").code, 0);
+        assert!(project.read("a.tmx").contains(&format!("backgroundcolor=\"{color}\"")));
+        assert_eq!(project.run("generate maze --seed 1 --like a.txt -o b.txt").code, 0);
+        assert!(project.read("b.txt").contains(&format!("background = \"{color}\"")));
+    }
+}

@@ -9,4 +9,5 @@ mod new;
 mod paths;
 mod policy;
 mod project;
+mod reading;
 mod search;

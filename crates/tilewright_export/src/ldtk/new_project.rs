@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, path::PathBuf};
 use serde_json::Value;
 use tilewright_draw::Decoder;
 use tilewright_import::{Levels, Memory, block_on, import};
-use tilewright_level::{Definitions, IntGrid, Key, Legend, LegendEntry, Level};
+use tilewright_level::{Color, Definitions, IntGrid, Key, Legend, LegendEntry, Level};
 use tilewright_rules::with_fresh_auto_layers;
 
 use super::{
@@ -14,7 +14,7 @@ use super::{
     sheet::Sheet,
     skeleton,
 };
-use crate::{ExportError, art, relocation::Relocation};
+use crate::{ExportError, relocation::Relocation};
 
 const TILESET: &str = "tilewright_art";
 const TILESET_UID: i64 = 1;
@@ -61,7 +61,9 @@ pub(crate) fn new_project(
             }
         }
     }
-    let background = level.header.background.map_or(BACKGROUND.to_owned(), art::rgb);
+    // LDtk's colours have no alpha.
+    let opaque = |color| Color { alpha: 255, ..color }.to_hex();
+    let background = level.header.background.map_or(BACKGROUND.to_owned(), opaque);
     let instances = layers.iter().map(|layer| skeleton::instance(layer, Some(&image))).collect();
     let model = skeleton::level(instances, &background).to_string();
     let tileset = skeleton::tileset(&sheet, TILESET, TILESET_UID, &image);

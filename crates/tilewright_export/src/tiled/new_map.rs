@@ -4,11 +4,12 @@ use std::{path::PathBuf, sync::Arc};
 
 use rustc_hash::FxHashMap;
 use tilewright_level::{
-    Definitions, Layer, LegendEntry, Level, Located, Orientation, RenderOrder, Tile, TileInfo,
+    Color, Definitions, Layer, LegendEntry, Level, Located, Orientation, RenderOrder, Tile,
+    TileInfo,
 };
 
 use super::{element::Element, parts::Parts};
-use crate::{Change, ExportError, art, relocation::Relocation};
+use crate::{Change, ExportError, relocation::Relocation};
 
 pub(crate) fn new_map(
     level: &Level,
@@ -27,7 +28,7 @@ pub(crate) fn new_map(
         .with("tilewidth", header.cell_size.x)
         .with("tileheight", header.cell_size.y)
         .with("infinite", false)
-        .unless("", "backgroundcolor", &header.background.map(art::rgb).unwrap_or_default())
+        .unless("", "backgroundcolor", &header.background.map(Color::to_hex).unwrap_or_default())
         .with("nextlayerid", 1)
         .with("nextobjectid", 1)
         .holding(Parts::new(level, relocation, companions).properties(&header.properties));

@@ -119,7 +119,8 @@ impl<'a> Document<'a> {
         }
         let header = parse_toml(header, &mut lines, Code::Syntax).map_err(|fault| {
             let help = "only settings and the legend come before the first `[layer NAME]` line";
-            text::refuse_conflict(header, file).err().unwrap_or(fault.with_help(help))
+            let fault = if fault.help.is_some() { fault } else { fault.with_help(help) };
+            text::refuse_conflict(header, file).err().unwrap_or(fault)
         })?;
 
         let mut sections =

@@ -182,7 +182,8 @@ async fn convert(
     };
 
     let properties = types.completed(&parsed.user_type, inline.properties.clone(), source)?;
-    let markers = named(&properties, "markers").any(|value| !is_false(value));
+    let markers = named(&properties, "markers")
+        .any(|value| value.flag() != Some(false) && value.number() != Some(0.0));
     let mut tileset = Tileset {
         name: parsed.name.clone(),
         tile_size: UVec2::new(parsed.tile_width, parsed.tile_height),
@@ -289,11 +290,6 @@ fn tile_info(
             .collect(),
         properties,
     }
-}
-
-fn is_false(value: &Value) -> bool {
-    matches!(value, Value::Bool(false))
-        || matches!(value, Value::String(text) if text.eq_ignore_ascii_case("false"))
 }
 
 fn pivot(alignment: ObjectAlignment) -> Option<Vec2> {

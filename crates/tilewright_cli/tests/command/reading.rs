@@ -1,0 +1,26 @@
+//! What the commands make of settings, names and places.
+
+use crate::project::Project;
+
+#[test]
+fn a_tileset_is_markers_unless_its_property_says_no() {
+    for (kind, value, markers) in [
+        ("int", "0", false),
+        ("string", "0", false),
+        ("string", "False", false),
+        ("int", "1", true),
+        ("string", "", true),
+    ] {
+        let property = format!(
+            r#"<properties><property name="markers" type="{kind}" value="{value}"/></properties><image"#
+        );
+        let info = Project::sketch("a").edited("<image", &property).run("info level.tmx");
+        assert_eq!(info.out.contains("markers"), markers, "{kind} {value}");
+    }
+}
+
+#[test]
+fn a_slip_in_a_text_maps_header_gets_a_suggestion() {
+    let run = Project::new().with("a.txt", "cel_size = 8\n[layer a]\n##\n").run("check a.txt");
+    assert!(run.out.contains("did you mean `cell_size`"), "{}", run.out);
+}
