@@ -5,8 +5,8 @@ use image::RgbaImage;
 use rustc_hash::FxHashMap;
 use tilewright_draw::Images;
 use tilewright_level::{Definitions, Tile};
+use twox_hash::XxHash64;
 
-use super::skeleton::hash;
 use crate::{ExportError, art};
 
 const COLUMNS: u32 = 16;
@@ -65,7 +65,7 @@ impl Sheet {
 
     /// After its content, so that it is never in the way of a later one.
     pub(super) fn file_name(&self, start: &str) -> String {
-        format!("{start}_{:08x}.png", hash(&self.png) as u32)
+        format!("{start}_{:08x}.png", XxHash64::oneshot(0, &self.png) as u32)
     }
 
     pub(super) fn size(&self) -> UVec2 {

@@ -1,25 +1,19 @@
 //! The parts of a new project, with every field that LDtk 1.5.3 asks for.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-
 use glam::{IVec2, UVec2};
 use serde_json::{Value, json};
 use tilewright_level::{Legend, Marker, Role};
+use twox_hash::XxHash64;
 
 use super::sheet::Sheet;
 
 /// The uid of the group of an IntGrid's values that have a path role.
 pub(super) const PATH_GROUP: i64 = 1;
 
-pub(super) fn hash(value: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
-}
-
-/// An id in the editor's form, which is the same on each run.
+/// An id in the editor's form, which is the same on each run and with each compiler.
 pub(super) fn iid(level: &str, name: &str) -> String {
-    let [high, low] = [0, 1].map(|half| hash((level, name, half)));
+    let both = format!("{level}\0{name}");
+    let [high, low] = [0, 1].map(|seed| XxHash64::oneshot(seed, both.as_bytes()));
     format!(
         "{:08x}-{:04x}-4{:03x}-8{:03x}-{:012x}",
         high >> 32,
