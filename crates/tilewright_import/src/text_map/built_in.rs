@@ -1,6 +1,6 @@
 //! The art and the rules that a text map has without asking.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use glam::UVec2;
 use tilewright_level::{Cells, Definitions, Diagnostic, Level, Role, Source, Variants};
@@ -29,8 +29,11 @@ pub fn is_optional_art(name: &str) -> bool {
     OPTIONAL_SHEETS.iter().any(|(own, _)| *own == name)
 }
 
-fn config() -> Result<Config, Diagnostic> {
-    Config::parse(include_str!("built_in.toml"), &Source::file("the built-in rules"))
+fn config() -> Result<&'static Config, Diagnostic> {
+    static CONFIG: LazyLock<Result<Config, Diagnostic>> = LazyLock::new(|| {
+        Config::parse(include_str!("built_in.toml"), &Source::file("the built-in rules"))
+    });
+    CONFIG.as_ref().map_err(Clone::clone)
 }
 
 /// Adds the tilesets, with their roles. Those that are `listed` come first, and so win.
@@ -59,10 +62,10 @@ pub(crate) fn add_built_in_rules(level: &mut Level) -> Result<(), Diagnostic> {
     });
     let floored: Vec<_> = floored.map(|(_, layer)| layer.name.clone()).collect();
     let (definitions, mut on_bridges) = (Arc::make_mut(&mut level.definitions), Vec::new());
-    let rules = Vec::from_iter(config()?.autotile.into_iter().filter(|rule| {
+    let rules = Vec::from_iter(config()?.autotile.iter().filter(|rule| {
         definitions.tileset_named(&rule.tileset).is_some() && rule.verify(definitions).is_ok()
     }));
-    for mut rule in rules {
+    for mut rule in rules.into_iter().cloned() {
         // Plants grow in empty cells.
         rule.value.spares_other_art = !(rule.tileset == TERRAIN && rule.over);
         if !rule.beneath.0.is_empty() {
