@@ -2,7 +2,9 @@ use std::sync::Arc;
 
 use glam::{Affine2, BVec2, Vec2};
 
-use crate::{Cells, Color, Geometry, Key, Located, Object, Picture, PixelRect, Properties, Source};
+use crate::{
+    Cells, Color, Geometry, Key, Located, Object, Picture, PixelRect, Properties, Role, Source,
+};
 
 /// One layer of a level.
 #[derive(Clone, Debug)]
@@ -53,10 +55,9 @@ impl Layer {
         }
     }
 
-    /// Whether this is its name, in any letter case.
+    /// Whether this is its name, which is compared like a [`Role`].
     pub fn is_called(&self, name: &str) -> bool {
-        let [own, other] = [&self.name, name].map(|name| name.chars().flat_map(char::to_lowercase));
-        own.eq(other)
+        Role::is_same(&self.name, name)
     }
 
     /// Its cells, if it is a tile, IntGrid or auto layer.

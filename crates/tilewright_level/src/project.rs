@@ -248,8 +248,9 @@ impl Level {
         rules.any(|auto| auto.source == layer.key)
     }
 
-    /// The lowest layer of this name.
+    /// The lowest layer of just this name, or else the lowest [called](Layer::is_called) so.
     pub fn layer(&self, name: &str) -> Option<&Layer> {
-        self.layers.iter().find(|layer| layer.name == name)
+        let similar = || self.layers.iter().find(|layer| layer.is_called(name));
+        self.layers.iter().find(|layer| layer.name == name).or_else(similar)
     }
 }

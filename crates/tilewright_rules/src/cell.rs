@@ -38,10 +38,9 @@ impl WhichLayer<'_> {
         };
         match self {
             Self::At(index) => level.layers.get(index)?.cells().map(|_| index),
-            Self::Named(name) => first(&|layer| layer.name == name).or_else(|| {
-                let name = Role::new(name);
-                first(&|layer| Role::new(&layer.name) == name)
-            }),
+            Self::Named(name) => {
+                first(&|layer| layer.name == name).or_else(|| first(&|layer| layer.is_called(name)))
+            }
         }
     }
 }

@@ -24,3 +24,12 @@ fn a_slip_in_a_text_maps_header_gets_a_suggestion() {
     let run = Project::new().with("a.txt", "cel_size = 8\n[layer a]\n##\n").run("check a.txt");
     assert!(run.out.contains("did you mean `cell_size`"), "{}", run.out);
 }
+
+#[test]
+fn a_layers_name_is_compared_like_a_role() {
+    let project = Project::sketch("a").edited("ground", "Top Soil");
+    let run = project.run("render level.tmx -o out.png --hide-layer top_soil");
+    assert_eq!((run.code, run.err.as_str()), (0, ""));
+    let picture = image::open(project.path().join("out.png")).unwrap().into_rgba8();
+    assert!(picture.pixels().all(|pixel| pixel[3] == 0));
+}

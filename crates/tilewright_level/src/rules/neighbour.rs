@@ -137,8 +137,7 @@ impl AutotileRule {
 
     /// Whether it is meant for this layer.
     pub fn applies_to(&self, layer: &Layer) -> bool {
-        self.layers.is_empty()
-            || self.layers.iter().any(|name| Role::new(name) == Role::new(&layer.name))
+        self.layers.is_empty() || self.layers.iter().any(|name| layer.is_called(name))
     }
 
     /// Whether its pieces leave what a cell shows in place.
