@@ -29,7 +29,7 @@ pub fn batches<K: Copy + Eq + Hash>(
     let slot = |cell: glam::IVec2| {
         ((cell.y - block.min.y) * block.size().x + cell.x - block.min.x) as usize
     };
-    let mut topmost = vec![0; block.size().as_u64vec2().element_product() as usize];
+    let mut topmost = vec![0; block.count() as usize];
     let mut latest = FxHashMap::<K, usize>::default();
     let mut groups: Vec<(K, Vec<Quad>)> = Vec::new();
     for (quad, key) in quads.iter().zip(keys) {

@@ -36,7 +36,7 @@ pub(crate) fn chunks_within<C>(
     block: CellRect,
 ) -> Vec<(IVec2, &C)> {
     let wanted = block.in_blocks_of(side);
-    if wanted.size().as_u64vec2().element_product() <= chunks.len() as u64 {
+    if wanted.count() <= chunks.len() as u64 {
         return wanted.cells().filter_map(|at| Some((at, chunks.get(&at)?))).collect();
     }
     let mut found: Vec<_> = chunks

@@ -3,6 +3,9 @@ use std::{fmt, sync::Arc};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+/// Starts the id of a thing that has none in its file.
+const MADE_UP: &str = "name:";
+
 /// The identity of a level, layer, tileset or object among its siblings. It survives reordering
 /// and reloading.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -25,7 +28,7 @@ impl Key {
 
     /// Whether its file gives it no id, so that its name stands in.
     pub fn is_made_up(&self) -> bool {
-        self.id.starts_with("name:")
+        self.id.starts_with(MADE_UP)
     }
 
     /// Whether an earlier sibling has the same id.
@@ -54,5 +57,10 @@ impl KeyMaker {
         let seen = self.0.entry(id.clone()).or_default();
         *seen += 1;
         Key { id, repeat: *seen - 1 }
+    }
+
+    /// As [`KeyMaker::next`], where the name stands in for a missing id.
+    pub fn next_or_named(&mut self, id: Option<impl fmt::Display>, name: &str) -> Key {
+        self.next(&id.map_or_else(|| format!("{MADE_UP}{name}"), |id| id.to_string()))
     }
 }

@@ -60,6 +60,11 @@ impl Layer {
         Role::is_same(&self.name, name)
     }
 
+    /// Whether it has the property [`Layer::PIECES_MARK`].
+    pub fn holds_pieces(&self) -> bool {
+        self.properties.contains_key(Self::PIECES_MARK)
+    }
+
     /// Its cells, if it is a tile, IntGrid or auto layer.
     pub fn cells(&self) -> Option<&Cells> {
         match &self.content {

@@ -91,6 +91,11 @@ pub struct Tileset {
 }
 
 impl Tileset {
+    /// Whether a tileset of LDtk with this name holds [pieces](crate::Layer::PIECES_MARK).
+    pub fn is_pieces_name(name: &str) -> bool {
+        name.to_lowercase().starts_with(crate::Layer::PIECES_MARK)
+    }
+
     /// Says so if it is known to lack a tile.
     pub fn verify_id(&self, id: u32) -> Result<(), String> {
         if self.contains(id) || self.unreadable { Ok(()) } else { Err(self.describe_missing(id)) }

@@ -12,10 +12,8 @@ use tilewright_rules::{Arrangement, arrangements};
 use super::{sheet::Sheet, skeleton::PATH_GROUP};
 use crate::ExportError;
 
-/// In a pattern: any value but 0.
-const ANYTHING: i64 = 1_000_001;
 /// In a pattern: a value of the group of paths.
-const ANY_PATH: i64 = (PATH_GROUP + 1) * 1000;
+const ANY_PATH: i64 = (PATH_GROUP + 1) * tilewright_level::Values::GROUP_STEP as i64;
 
 /// One neighbour rule.
 pub(super) struct Group {
@@ -118,7 +116,7 @@ fn pattern(
     let name = |values: &Values| match values.first() {
         Some(0) | None => None,
         Some(&only) if values.len() == 1 => Some(i64::from(only)),
-        _ if values.len() + 1 == all.len() => Some(ANYTHING),
+        _ if values.len() + 1 == all.len() => Some(tilewright_level::Values::ANYTHING.into()),
         _ => (*values == paths).then_some(ANY_PATH),
     };
     let radius = allowed.keys().flatten().map(|offset| offset.abs()).max()?;

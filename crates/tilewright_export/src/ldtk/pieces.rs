@@ -8,7 +8,7 @@ use std::{
 use glam::IVec2;
 use serde_json::{Value, json};
 use tilewright_draw::Decoder;
-use tilewright_level::{Key, Layer, Level, Tile};
+use tilewright_level::{Key, Layer, Level, Tile, Tileset};
 
 use super::{sheet::Sheet, skeleton};
 use crate::{
@@ -38,10 +38,6 @@ struct PieceLayer {
     uid: i64,
     /// By level.
     tiles: BTreeMap<Key, Vec<(IVec2, Tile)>>,
-}
-
-fn is_piece_sheet(name: &str) -> bool {
-    name.to_lowercase().starts_with(Layer::PIECES_MARK)
 }
 
 /// Gives out uids, and again the same ones to what an earlier run made.
@@ -94,7 +90,7 @@ impl PieceLayers {
         let (tileset_defs, layer_defs) = (defs.each("tilesets"), defs.each("layers"));
         let mut uids = Uids { next: super::next_uid(project, defs), free: BTreeMap::new() };
         let old_sheets = uids.free(&tileset_defs, |tileset| {
-            tileset.value::<String>("identifier").is_some_and(|name| is_piece_sheet(&name))
+            tileset.value::<String>("identifier").is_some_and(|name| Tileset::is_pieces_name(&name))
         });
         let is_in = |uids: &BTreeSet<i64>, object: &Members, key| {
             object.value(key).is_some_and(|uid| uids.contains(&uid))

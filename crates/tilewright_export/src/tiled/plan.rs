@@ -54,10 +54,6 @@ struct Planner<'a, 'p> {
     free_ids: FxHashMap<&'a str, u32>,
 }
 
-fn holds_pieces(layer: &Layer) -> bool {
-    layer.properties.contains_key(Layer::PIECES_MARK)
-}
-
 /// `listed` counts the layers in the file. The model can have more, which AutoMapping writes to.
 pub(super) fn plan(
     change: Change,
@@ -81,7 +77,7 @@ pub(super) fn plan(
     {
         planner.parts.object_ids.insert(object.key.clone(), take_next(&mut planner.next.object));
     }
-    let is_stale = |old: &Layer, new: &Layer| holds_pieces(old) && old.content != new.content;
+    let is_stale = |old: &Layer, new: &Layer| old.holds_pieces() && old.content != new.content;
     for (old, _) in before.layers.iter().zip(&after.layers).filter(|(old, new)| is_stale(old, new))
     {
         planner.free_ids.extend(old.key.id().parse().ok().map(|id| (old.name.as_str(), id)));
@@ -90,7 +86,7 @@ pub(super) fn plan(
     let (mut layers, mut on_top) = (Vec::new(), Vec::new());
     for (index, layer) in after.layers.iter().enumerate() {
         match before.layers.get(index) {
-            Some(old) if holds_pieces(old) => {
+            Some(old) if old.holds_pieces() => {
                 layers.push(LayerPlan { remove: is_stale(old, layer), ..LayerPlan::default() })
             }
             Some(old) if index < listed => layers.push(planner.changes(old, layer)?),

@@ -27,11 +27,8 @@ pub(super) fn convert(
     let undefined = EntityDef::default();
     let definition = lookup.entities.get(&entity.def_uid).unwrap_or(&undefined);
     let picture = entity.tile.as_ref().and_then(|rect| lookup.picture(rect));
-    let key = keys.next(&if entity.iid.is_empty() {
-        format!("name:{}", entity.identifier)
-    } else {
-        entity.iid.clone()
-    });
+    let iid = Some(&entity.iid).filter(|iid| !iid.is_empty());
+    let key = keys.next_or_named(iid, &entity.identifier);
 
     let header = reader.header;
     let here = || Location::of_object(&header.name, layer, position, &source);

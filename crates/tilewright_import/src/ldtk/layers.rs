@@ -2,7 +2,7 @@ use glam::{BVec2, IVec2, UVec2, Vec2};
 use tilewright_level::{
     CellRect, Cells, Code, Content, Definitions, Diagnostic, Geometry, Grid, ImageId, ImageLayer,
     IntGrid, Key, KeyMaker, Layer, LevelHeader, Location, ObjectOrder, Objects, Parallax, Picture,
-    Style,
+    Style, Tileset,
 };
 
 use super::{
@@ -154,7 +154,7 @@ impl Reader<'_> {
                     None => placer.by_hand(listed, &mut cells),
                 }
                 self.diagnostics.extend(placer.bad.report(&self.header.name, layer));
-                if tileset.name.to_lowercase().starts_with(Layer::PIECES_MARK) {
+                if Tileset::is_pieces_name(&tileset.name) {
                     for (cell, tile) in std::mem::take(&mut cells.loose)
                         .iter()
                         .map(|loose| (loose.cell, loose.tile))

@@ -13,10 +13,6 @@ use tilewright_level::{
 use super::{Version, json, schema::FieldDef};
 use crate::limits;
 
-/// In a pattern: any value but 0.
-const ANYTHING: u32 = 1_000_001;
-/// In a pattern, group `g` is this times `g + 1`.
-const GROUP_STEP: u32 = 1000;
 /// Further octaves are too faint to change a 64-bit sum.
 const MOST_OCTAVES: u32 = 64;
 
@@ -188,10 +184,10 @@ fn convert(
     let term = |(place, entry): (i32, &Option<i32>)| {
         let entry = entry.filter(|&entry| entry != 0)?;
         let values = match entry.unsigned_abs() {
-            ANYTHING => Values::Any,
-            value @ ..GROUP_STEP => Values::Listed([value].into()),
+            Values::ANYTHING => Values::Any,
+            value @ ..Values::GROUP_STEP => Values::Listed([value].into()),
             group => {
-                let uid = group / GROUP_STEP - 1;
+                let uid = group / Values::GROUP_STEP - 1;
                 let own = source.int_grid_values.iter().filter(|value| value.group_uid == uid);
                 let list = || own.filter_map(|member| member.value).collect();
                 Values::Listed(members.entry(uid).or_insert_with(list).clone())

@@ -67,9 +67,7 @@ impl Reader<'_> {
         out: &mut Output,
     ) -> Result<(), Diagnostic> {
         let Some(note) = self.document.layers.get(parsed.id() as usize) else { return Ok(()) };
-        let key = out
-            .layer_keys
-            .next(&note.id.map_or_else(|| format!("name:{}", parsed.name), |id| id.to_string()));
+        let key = out.layer_keys.next_or_named(note.id, &parsed.name);
         let offset = Vec2::new(parsed.offset_x, parsed.offset_y)
             + group.map_or(Vec2::ZERO, |group| group.geometry.offset);
         let style = Style {
@@ -83,11 +81,7 @@ impl Reader<'_> {
             },
             clip: None,
         };
-        let geometry = Geometry {
-            orientation: self.header.orientation,
-            cell_size: self.header.cell_size,
-            offset,
-        };
+        let geometry = Geometry { offset, ..self.header.geometry() };
         let mut layer = Layer {
             class: parsed.user_type.clone(),
             group: group.map(|group| group.key.clone()),
@@ -197,7 +191,7 @@ impl Reader<'_> {
             layer.first_row_line = cell_data::first_row_line(block);
         }
         out.diagnostics.extend(bad.report(&self.header.name, layer));
-        if layer.properties.contains_key(Layer::PIECES_MARK) {
+        if layer.holds_pieces() {
             cells.pieces.main = std::mem::take(&mut cells.tiles);
         }
         layer.content = Content::Cells(cells);

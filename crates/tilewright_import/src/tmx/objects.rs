@@ -74,8 +74,7 @@ pub(super) fn convert(
         ObjectShape::Point(..) => (Shape::Point, Vec2::ZERO),
     };
     let value = Object {
-        key: keys
-            .next(&note.id.map_or_else(|| format!("name:{}", object.name), |id| id.to_string())),
+        key: keys.next_or_named(note.id, &object.name),
         name: object.name.clone(),
         class: object.user_type.clone(),
         position: Vec2::new(object.x, object.y),

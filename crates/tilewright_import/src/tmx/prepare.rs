@@ -345,7 +345,7 @@ impl<'a> Pass<'a, '_> {
         if block.gids.is_empty() && block.text.trim().is_empty() {
             return Ok(());
         }
-        self.cells += block.area.size().as_u64vec2().element_product();
+        self.cells += block.area.count();
         if self.cells > limits::CELLS {
             return Err(limits::exceeded(&block.source, "the number of cells", limits::CELLS));
         }

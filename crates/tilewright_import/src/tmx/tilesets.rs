@@ -253,10 +253,7 @@ fn tile_info(
         single => std::slice::from_ref(single),
     });
 
-    let role_names = role_names.filter_map(|value| match value {
-        Value::String(names) | Value::Enum { member: names, .. } => Some(names.split(',')),
-        _ => None,
-    });
+    let role_names = role_names.filter_map(Value::text).map(|names| names.split(','));
     let roles = std::iter::once(tile.user_type.as_str()).chain(role_names.flatten());
 
     let mut keys = KeyMaker::default();

@@ -81,6 +81,11 @@ pub enum Values {
 }
 
 impl Values {
+    /// In a pattern of LDtk: any value but 0.
+    pub const ANYTHING: u32 = 1_000_001;
+    /// In a pattern of LDtk, group `g` is this times `g + 1`.
+    pub const GROUP_STEP: u32 = 1000;
+
     /// Whether this is one of them.
     pub fn contains(&self, value: u32) -> bool {
         match self {

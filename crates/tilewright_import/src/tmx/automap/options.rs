@@ -23,13 +23,7 @@ impl Options<'_> {
     }
 
     pub(super) fn number(self, name: &str) -> Option<f64> {
-        let number = match named(self.0, name).next()? {
-            Value::Int(number) => *number as f64,
-            Value::Float(number) => *number,
-            Value::String(text) => text.trim().parse().ok()?,
-            _ => return None,
-        };
-        number.is_finite().then_some(number)
+        named(self.0, name).next()?.number().filter(|number| number.is_finite())
     }
 
     pub(super) fn of_rules(self) -> RuleOptions {

@@ -144,11 +144,8 @@ fn rule_cells(
     let mut cells = Grid::default();
     for (cell, tile) in tiles.iter().filter_map(|(cell, tile)| Some((cell, tile?))) {
         let info = rules.definitions.tile_info(tile);
-        let special = match info.and_then(|info| info.properties.get("MatchType")) {
-            Some(Value::String(kind) | Value::Enum { member: kind, .. }) => kind.as_str(),
-            _ => "",
-        };
-        let meaning = match special {
+        let special = info.and_then(|info| info.properties.get("MatchType")).and_then(Value::text);
+        let meaning = match special.unwrap_or_default() {
             "Empty" => RuleCell::Empty,
             "NonEmpty" => RuleCell::NonEmpty,
             "Other" => RuleCell::Other,

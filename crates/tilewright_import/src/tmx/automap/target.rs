@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use tilewright_level::{
-    Content, Definitions, Diagnostic, Geometry, ImageId, Key, KeyMaker, Layer, Level, Located,
-    ObjectOrder, Objects, Source, Tile, Tileset,
+    Content, Definitions, Diagnostic, ImageId, Key, KeyMaker, Layer, Level, Located, ObjectOrder,
+    Objects, Source, Tile, Tileset,
 };
 
 use crate::{limits, tmx::layers::blank_cells};
@@ -57,8 +57,7 @@ impl<'a> Target<'a> {
             }
         };
         let key = Key::new(&format!("{prefix}:{name}"));
-        let geometry =
-            Geometry { orientation: header.orientation, ..Geometry::new(header.cell_size) };
+        let geometry = header.geometry();
         layers.push(Layer::new(key.clone(), name, geometry, content, model.source.clone()));
         key
     }
