@@ -26,9 +26,6 @@ struct JsonKeys {
 }
 
 impl Format {
-    /// The extensions that only level files have.
-    pub const EXTENSIONS: [&str; 4] = ["tmx", "tmj", "world", "ldtk"];
-
     /// The format that a file's extension names, in any letter case.
     pub fn by_name(path: &Path) -> Option<Self> {
         match path.extension()?.to_ascii_lowercase().to_str()? {

@@ -194,7 +194,7 @@ impl<'f, F: Files> Importer<'f, F> {
         let id = self.image(image).await;
         let size = self.definitions.images[id.0].size;
         let tileset = Tileset {
-            name: crate::tmx::name_of(&image.file.path),
+            name: crate::paths::stem_of(&image.file.path),
             tile_size,
             sheet: Some(Sheet { image: Some(id), grid: size / tile_size, margin: 0, spacing: 0 }),
             unreadable: size == UVec2::ZERO,

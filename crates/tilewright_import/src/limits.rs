@@ -7,40 +7,40 @@ use tilewright_level::{CHUNK_SIDE, CellRect, Code, Diagnostic, Layer, Source, Ti
 /// Bytes in one file.
 pub const FILE_BYTES: u64 = 1 << 30;
 /// Cells in all layers of one file: 4096×4096 in 16 layers. They count in whole chunks of 32×32.
-pub const CELLS: u64 = 1 << 28;
+pub(crate) const CELLS: u64 = 1 << 28;
 /// How far a cell may lie from the origin, on each axis.
-pub const COORDINATE: u32 = 1 << 20;
+pub(crate) const COORDINATE: u32 = 1 << 20;
 /// Pixels along one side of a cell or tile.
-pub const TILE_SIDE: u32 = 1 << 14;
+pub(crate) const TILE_SIDE: u32 = 1 << 14;
 /// Values in the defaults of one of Tiled's classes, with those of the classes in it.
-pub const CLASS_VALUES: usize = 10_000;
+pub(crate) const CLASS_VALUES: usize = 10_000;
 /// Values in the properties of one owner, or of all of a map's tiles, with those from classes.
-pub const PROPERTY_VALUES: usize = 1 << 21;
+pub(crate) const PROPERTY_VALUES: usize = 1 << 21;
 /// Layers of cells in one level.
-pub const LAYERS: usize = 4096;
+pub(crate) const LAYERS: usize = 4096;
 /// Neighbour rules in `tilewright.toml`.
-pub const NEIGHBOUR_RULES: usize = 1024;
+pub(crate) const NEIGHBOUR_RULES: usize = 1024;
 /// Cells with a path role in one level.
 pub const PATH_CELLS: usize = 1 << 22;
 /// Bytes that a Tiled map's layers and objects take for properties and template shapes, with
 /// their copies of what classes, templates and tiles give them.
-pub const OBJECT_BYTES: usize = 1 << 28;
+pub(crate) const OBJECT_BYTES: usize = 1 << 28;
 /// Terrains in one of Tiled's terrain sets, as in the editor.
-pub const TERRAINS: usize = 254;
+pub(crate) const TERRAINS: usize = 254;
 /// The lists and rule maps of one map's AutoMapping rules.
-pub const RULE_FILES: usize = 4096;
+pub(crate) const RULE_FILES: usize = 4096;
 /// Bytes in one map's lists of rules, counted each time that a list is named.
-pub const RULE_LIST_BYTES: usize = 1 << 20;
+pub(crate) const RULE_LIST_BYTES: usize = 1 << 20;
 /// Cells under the tiles and output objects of all of one map's rule maps.
-pub const RULE_CELLS: u64 = 1 << 20;
+pub(crate) const RULE_CELLS: u64 = 1 << 20;
 /// Values of an IntGrid that LDtk's rules read.
-pub const INT_GRID_VALUES: usize = 4096;
+pub(crate) const INT_GRID_VALUES: usize = 4096;
 /// Maps in a world.
-pub const WORLD_MAPS: usize = 1 << 16;
+pub(crate) const WORLD_MAPS: usize = 1 << 16;
 /// Patterns in a world.
-pub const WORLD_PATTERNS: usize = 256;
+pub(crate) const WORLD_PATTERNS: usize = 256;
 /// Elements, objects or classes inside each other.
-pub const NESTING: usize = 64;
+pub(crate) const NESTING: usize = 64;
 
 /// The fault of something that is past a limit.
 pub fn exceeded(source: &Source, what: &str, limit: impl std::fmt::Display) -> Diagnostic {

@@ -16,8 +16,8 @@ pub struct Shared {
     pub(crate) configs: Memo<PathBuf, Result<Arc<Config>, Diagnostic>>,
     /// The Tiled project of a folder.
     pub(crate) projects: Memo<PathBuf, Option<PathBuf>>,
-    /// By the path of a Tiled project.
     pub(crate) game_types: Memo<PathBuf, Arc<tilewright_level::GameTypes>>,
+    /// By the path of a Tiled project.
     pub(crate) types: Memo<PathBuf, Arc<tmx::Types>>,
     /// By their path and their Tiled project's.
     pub(crate) tilesets: Memo<(PathBuf, PathBuf), Arc<tmx::TilesetFile>>,

@@ -15,7 +15,9 @@ use tilewright_level::{
 pub use self::built_in::is_optional_art;
 use self::document::{Document, Section};
 pub(crate) use self::{built_in::add_built_in_rules, document::looks_like_a_map};
-use crate::{Files, Levels, importer::Importer, limits, reference::Reference, text, tmx};
+use crate::{
+    Files, Levels, importer::Importer, limits, paths::stem_of, reference::Reference, text, tmx,
+};
 
 pub(crate) async fn read(
     importer: &mut Importer<'_, impl Files>,
@@ -51,7 +53,7 @@ pub(crate) async fn read(
     let mut definitions = Arc::unwrap_or_clone(importer.finish_definitions());
     let legend = legend(&names, &definitions);
 
-    let name = tmx::name_of(&file.file);
+    let name = stem_of(&file.file);
     let bounds = PixelRect::new(Vec2::ZERO, size.as_vec2() * cell_size.as_vec2());
     let texts = [("waves", header.waves.map(String::from)), ("forks", header.forks)].into_iter();
     let properties = texts.filter_map(|(key, text)| Some((key.to_owned(), Value::String(text?))));

@@ -29,12 +29,12 @@ use tilewright_level::{
 };
 
 use self::{automap::RuleMapFiles, tilesets::Tilesets};
-pub(crate) use self::{automap::is_rule_map, map::name_of, tilesets::TilesetFile, types::Types};
+pub(crate) use self::{automap::is_rule_map, tilesets::TilesetFile, types::Types};
 use crate::{
     Files, Levels,
     importer::{ImageUse, Importer},
     limits,
-    paths::has_extension,
+    paths::{has_extension, stem_of},
     reference::Reference,
     text,
 };
@@ -135,7 +135,7 @@ pub(crate) async fn read_world(
             let bounds = PixelRect::new(Vec2::ZERO, entry.size.as_vec2());
             let listed = LevelHeader::new(
                 keys.next(&entry.id),
-                &map::name_of(&entry.path),
+                &stem_of(&entry.path),
                 bounds,
                 UVec2::ONE,
                 entry.path.source.clone(),

@@ -3,6 +3,7 @@
 use std::{path::PathBuf, sync::Arc};
 
 use rustc_hash::FxHashMap;
+use tilewright_import::has_extension;
 use tilewright_level::{
     Color, Definitions, Layer, LegendEntry, Level, Located, Orientation, RenderOrder, Tile,
     TileInfo,
@@ -32,12 +33,10 @@ pub(crate) fn new_map(
         .with("nextlayerid", 1)
         .with("nextobjectid", 1)
         .holding(Parts::new(level, relocation, companions).properties(&header.properties));
-    let blank = match relocation.expect_extension(&["tmx"]) {
-        Ok(()) => format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{}\n", map.to_xml("\n")),
-        Err(_) => {
-            relocation.expect_extension(&["tmx", "tmj"])?;
-            map.with("type", "map").to_json().to_string()
-        }
+    relocation.expect_extension(&["tmx", "tmj"])?;
+    let blank = match has_extension(relocation.to, &["tmx"]) {
+        true => format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{}\n", map.to_xml("\n")),
+        false => map.with("type", "map").to_json().to_string(),
     };
     let mut after = with_roles_on_tiles(level);
     let tilesets = &mut Arc::make_mut(&mut after.definitions).tilesets;

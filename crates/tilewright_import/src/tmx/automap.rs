@@ -14,7 +14,9 @@ use tilewright_level::{Code, Diagnostic, KeyMaker, Level, Source};
 pub(crate) use self::recognition::is_rule_map;
 use self::target::Target;
 use super::{map, tilesets::Tilesets, types::Types};
-use crate::{Files, config::AutoMapping, importer::Importer, reference::Reference, text};
+use crate::{
+    Files, config::AutoMapping, importer::Importer, paths::stem_of, reference::Reference, text,
+};
 
 /// The rule maps that have been read, so that the maps of a world share them.
 #[derive(Default)]
@@ -46,7 +48,7 @@ impl RuleMapFiles {
                 let read = read(importer, &path, types, tilesets).await;
                 self.0.insert(path.path.clone(), importer.keep(read));
             }
-            let key = keys.next(&map::name_of(&path));
+            let key = keys.next(&stem_of(&path));
             let rules = self.0[&path.path].as_ref();
             let converted = rules.map(|rules| rule_map::convert(key, rules, &mut target));
             match converted.and_then(|converted| importer.keep(converted)) {

@@ -1,5 +1,3 @@
-use std::path::Path;
-
 use glam::{IVec2, UVec2};
 use tilewright_level::{
     CellRect, Code, Diagnostic, Key, Layer, Level, LevelHeader, Orientation, RenderOrder, Source,
@@ -16,11 +14,7 @@ use super::{
     tilesets::Tilesets,
     types::Types,
 };
-use crate::{Files, importer::Importer, limits, reference::Reference, text};
-
-pub(crate) fn name_of(map: &Path) -> String {
-    map.file_stem().unwrap_or_default().to_string_lossy().into_owned()
-}
+use crate::{Files, importer::Importer, limits, paths::stem_of, reference::Reference, text};
 
 pub(super) async fn read(
     importer: &mut Importer<'_, impl Files>,
@@ -99,7 +93,7 @@ fn header(map: &tiled::Map, document: &Document, types: &Types) -> Result<LevelH
     if size.max_element() > limits::COORDINATE {
         return Err(limits::exceeded(source, "the map's width or height", limits::COORDINATE));
     }
-    let name = name_of(&source.file);
+    let name = stem_of(&source.file);
     Ok(LevelHeader {
         cells: CellRect::new(IVec2::ZERO, size.as_ivec2()),
         infinite: map.infinite(),
