@@ -6,7 +6,10 @@ use tilewright_import::{Disk, Format, block_on, import_with_rule_maps, normalize
 use tilewright_level::{Code, Editor, Level, printable};
 use tilewright_rules::{EditError, LiveLevel, with_fresh_auto_layers};
 
-use crate::{Outcome, output::count};
+use crate::{
+    Outcome,
+    output::{count, mention},
+};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -35,7 +38,7 @@ fn autotile(Arguments { file, output, seed }: &Arguments) -> Result<(), Box<dyn 
     }
     let read = block_on(import_with_rule_maps(&mut Disk::default(), file));
     let read = tilewright_check::check_levels(read);
-    read.diagnostics.iter().for_each(|fault| anstream::eprintln!("{fault}"));
+    mention(&read.diagnostics);
 
     // What could not be read would be missing from the copy, or be tiled wrongly.
     let lossy = read.diagnostics.iter().any(|fault| fault.code == Code::TileOutOfRange);

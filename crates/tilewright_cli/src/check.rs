@@ -1,3 +1,4 @@
+mod report;
 mod search;
 mod watch;
 
@@ -13,12 +14,8 @@ use tilewright_draw::Decoder;
 use tilewright_import::{Disk, Import, block_on};
 use tilewright_level::Diagnostic;
 
-use self::search::Found;
-pub(crate) use self::search::project_of;
-use crate::{
-    Outcome,
-    report::{self, Report},
-};
+use self::{report::Report, search::Found};
+use crate::Outcome;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {

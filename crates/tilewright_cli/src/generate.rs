@@ -8,7 +8,7 @@ use tilewright_import::{Disk, block_on, has_extension, import_with_rule_maps, no
 use tilewright_level::{Level, Project, Severity, printable};
 
 pub(crate) use self::options::Generator;
-use crate::Outcome;
+use crate::{Outcome, output::mention};
 
 /// Wrong usage that parsing the command line cannot find.
 #[derive(Debug)]
@@ -72,7 +72,7 @@ fn generate(generator: &Generator) -> Result<(), Box<dyn Error>> {
     anstream::eprintln!("Wrote {shown}: {}x{} cells.", size.x, size.y);
     // A team's own checks can ask for more than a generator gives.
     if let Some((_, configured)) = read
-        && crate::read(output).policies.is_empty()
+        && crate::input::read(output).policies.is_empty()
         && configured
     {
         anstream::eprintln!(
@@ -87,7 +87,7 @@ fn generate(generator: &Generator) -> Result<(), Box<dyn Error>> {
 /// matter, but a tileset or rule that cannot be read does.
 fn read_model(file: &Path) -> Result<(Project, bool), Box<dyn Error>> {
     let read = block_on(import_with_rule_maps(&mut Disk::default(), file));
-    read.diagnostics.iter().for_each(|fault| anstream::eprintln!("{fault}"));
+    mention(&read.diagnostics);
     let sound = read.diagnostics.iter().all(|fault| fault.severity != Severity::Error);
     Ok((read.project.filter(|_| sound).ok_or("nothing was written")?, !read.policies.is_empty()))
 }

@@ -6,22 +6,21 @@ mod diff;
 mod explain;
 mod generate;
 mod info;
+mod input;
 mod new;
 mod output;
 mod paths;
 mod png_file;
 mod render;
-mod report;
 
 use std::{
     io::{self, BufWriter, Write},
-    path::{Path, PathBuf},
+    path::PathBuf,
     process::ExitCode,
 };
 
 use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
-use tilewright_draw::Decoder;
-use tilewright_import::{CONFIG_SCHEMA, Disk, Import, block_on};
+use tilewright_import::CONFIG_SCHEMA;
 use tilewright_level::Code;
 
 /// Starts, checks, draws, describes, autotiles and generates Tiled and LDtk levels and text maps.
@@ -101,7 +100,7 @@ fn main() -> ExitCode {
         Command::Generate(generator) => Ok(generate::run(&generator)),
         Command::Render(arguments) => Ok(render::run(&arguments)),
         Command::Paths(arguments) => paths::run(&arguments, &mut out),
-        Command::Info { file, format } => read(&file)
+        Command::Info { file, format } => input::read(&file)
             .project
             .map_or(Ok(Outcome::Faulty), |project| info::run(&project, format, &mut out)),
     };
@@ -121,13 +120,4 @@ fn write_completions(shell: clap_complete::Shell, out: &mut impl Write) -> io::R
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Arguments::command(), "tilewright", &mut script);
     out.write_all(&script).map(|()| Outcome::Done)
-}
-
-/// Reads a project for a command other than `check`, and mentions its faults.
-fn read(file: &Path) -> Import {
-    let read = block_on(tilewright_check::check(&mut Disk::default(), file, &Decoder::default()));
-    for fault in &read.diagnostics {
-        anstream::eprintln!("{fault}");
-    }
-    read
 }

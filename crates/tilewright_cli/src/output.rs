@@ -1,5 +1,12 @@
 use std::io::{self, Write};
 
+use tilewright_level::Diagnostic;
+
+/// Tells of faults beside a command's own result.
+pub(crate) fn mention<'a>(faults: impl IntoIterator<Item = &'a Diagnostic>) {
+    faults.into_iter().for_each(|fault| anstream::eprintln!("{fault}"));
+}
+
 pub(crate) fn write_json(value: &impl serde::Serialize, out: &mut impl Write) -> io::Result<()> {
     serde_json::to_writer(&mut *out, value)?;
     writeln!(out)

@@ -31,7 +31,7 @@ pub(crate) struct Arguments {
 
 /// Lists what exists. It fails when a route or a wave is missing, or its level cannot be read.
 pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> io::Result<Outcome> {
-    let read = crate::read(&arguments.file);
+    let read = crate::input::read(&arguments.file);
     let Some(project) = &read.project else { return Ok(Outcome::Faulty) };
     let slots = match arguments.level.as_deref().map(|name| project.expect_slot(name)) {
         None => &project.slots[..],

@@ -5,7 +5,7 @@ use tilewright_import::{Disk, Format, Levels, block_on};
 use tilewright_level::{Editor, Level, PixelRect, Project, printable};
 use tilewright_rules::{LiveLevel, Paths};
 
-use crate::{Outcome, png_file};
+use crate::{Outcome, output::mention, png_file};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -61,7 +61,7 @@ fn render(arguments: &Arguments) -> Result<(), Box<dyn Error>> {
         wanted,
         &Decoder::default(),
     ));
-    read.diagnostics.iter().for_each(|fault| anstream::eprintln!("{fault}"));
+    mention(&read.diagnostics);
     let levels = choose(read.project.as_ref().ok_or("nothing was drawn")?, arguments)?;
     for name in &arguments.hide_layer {
         if !levels.iter().flat_map(|level| &level.layers).any(|layer| layer.is_called(name)) {

@@ -11,6 +11,8 @@ use ignore::{WalkBuilder, WalkState};
 use tilewright_import::{Disk, Files, Format, block_on, has_extension, normalize};
 use tilewright_level::{Code, Diagnostic, Source};
 
+use crate::input::project_of;
+
 #[derive(Default)]
 pub(super) struct Found {
     /// Sorted, and each once.
@@ -25,17 +27,6 @@ enum Kind {
     Level,
     Tileset,
     Folder,
-}
-
-/// The project of one of LDtk's external levels, which lies beside its folder; or else the path.
-pub(crate) fn project_of(path: &Path) -> PathBuf {
-    let folder = std::path::absolute(path)
-        .ok()
-        .and_then(|path| Some(normalize(&path).parent()?.file_name()?.to_owned()));
-    match folder.filter(|_| has_extension(path, &["ldtkl"])) {
-        Some(name) => normalize(&path.join("../..").join(name).with_added_extension("ldtk")),
-        None => normalize(path),
-    }
 }
 
 impl Found {

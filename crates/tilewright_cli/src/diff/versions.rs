@@ -15,7 +15,7 @@ use tilewright_draw::Decoder;
 use tilewright_import::{Disk, Files, Import, Levels, block_on, limits, normalize};
 use tilewright_level::{Code, Editor, Level, LevelSlot, Project};
 
-use crate::check::project_of;
+use crate::{input::project_of, output::mention};
 
 #[derive(Default)]
 pub(super) struct Version {
@@ -78,9 +78,7 @@ fn version(own: &Path, places: &[&Path]) -> Result<Version, Box<dyn Error>> {
     }
     let (read, images) = best_reading(&content, places).ok_or("nothing was compared")?;
     let lacks_layers = *read.file != *normalize(own) && has_external_levels(&content);
-    for fault in read.diagnostics.iter().filter(|fault| fault.is_error() && !lacks_layers) {
-        anstream::eprintln!("{fault}");
-    }
+    mention(read.diagnostics.iter().filter(|fault| fault.is_error() && !lacks_layers));
     let whole = |project: Project| {
         let level = |slot: &LevelSlot| {
             let definitions = project.definitions.first()?.clone();
