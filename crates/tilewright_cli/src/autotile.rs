@@ -1,15 +1,12 @@
 use std::{error::Error, path::PathBuf};
 
 use rayon::prelude::*;
-use tilewright_export::{Change, ExportError, rewrite};
+use tilewright_export::{Change, rewrite};
 use tilewright_import::{Disk, Format, block_on, import_with_rule_maps, normalize};
 use tilewright_level::{Code, Editor, Level, printable};
 use tilewright_rules::{EditError, LiveLevel, with_fresh_auto_layers};
 
-use crate::{
-    Outcome,
-    output::{count, mention},
-};
+use crate::output::{count, mention};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -23,16 +20,7 @@ pub(crate) struct Arguments {
     seed: u64,
 }
 
-pub(crate) fn run(arguments: &Arguments) -> Outcome {
-    let Err(error) = autotile(arguments) else { return Outcome::Done };
-    anstream::eprintln!("error: {}", printable(&error.to_string()));
-    match error.downcast_ref() {
-        Some(ExportError::WrongExtension(_)) => Outcome::Misused,
-        _ => Outcome::Faulty,
-    }
-}
-
-fn autotile(Arguments { file, output, seed }: &Arguments) -> Result<(), Box<dyn Error>> {
+pub(crate) fn run(Arguments { file, output, seed }: &Arguments) -> Result<(), Box<dyn Error>> {
     if Format::by_name(file) == Some(Format::TiledWorld) {
         return Err("a world has no tiles of its own; name one of its maps".into());
     }

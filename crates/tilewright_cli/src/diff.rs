@@ -9,9 +9,8 @@ mod words;
 use std::{error::Error, io::Write, path::PathBuf};
 
 use serde_json::json;
-use tilewright_level::printable;
 
-use crate::{Format, Outcome, output::write_json};
+use crate::{Format, output::write_json};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -29,13 +28,7 @@ pub(crate) struct Arguments {
     format: Format,
 }
 
-pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Outcome {
-    let result = diff(arguments, out)
-        .inspect_err(|error| anstream::eprintln!("error: {}", printable(&error.to_string())));
-    Outcome::faulty_if(result.is_err())
-}
-
-fn diff(arguments: &Arguments, out: &mut impl Write) -> Result<(), Box<dyn Error>> {
+pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Box<dyn Error>> {
     let versions = versions::read([&arguments.old, &arguments.new], arguments.path.as_deref())?;
     let levels = changes::between(&versions[0].levels, &versions[1].levels);
     match arguments.format {

@@ -3,40 +3,13 @@ mod options;
 use std::{error::Error, path::Path};
 
 use tilewright_export::{ExportError, Model, new_file_extensions, write_new};
-use tilewright_generate::GenerateError;
 use tilewright_import::{Disk, block_on, has_extension, import_with_rule_maps, normalize};
 use tilewright_level::{Level, Project, Severity, printable};
 
 pub(crate) use self::options::Generator;
-use crate::{Outcome, output::mention};
+use crate::{failure::Misuse, output::mention};
 
-/// Wrong usage that parsing the command line cannot find.
-#[derive(Debug)]
-struct Misuse(String);
-
-impl std::fmt::Display for Misuse {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        out.write_str(&self.0)
-    }
-}
-
-impl Error for Misuse {}
-
-pub(crate) fn run(generator: &Generator) -> Outcome {
-    let Err(error) = generate(generator) else { return Outcome::Done };
-    anstream::eprintln!("error: {}", printable(&error.to_string()));
-    match error.downcast_ref() {
-        Some(GenerateError::NoMaterial { .. } | GenerateError::HiddenWall { .. }) => {
-            anstream::eprintln!("help: name what to paint with `--wall NAME` and `--floor NAME`");
-            Outcome::Misused
-        }
-        Some(GenerateError::BadSetting(_)) => Outcome::Misused,
-        _ if error.is::<Misuse>() => Outcome::Misused,
-        _ => Outcome::Faulty,
-    }
-}
-
-fn generate(generator: &Generator) -> Result<(), Box<dyn Error>> {
+pub(crate) fn run(generator: &Generator) -> Result<(), Box<dyn Error>> {
     let options::Shared { output, like, level: name, .. } = generator.shared();
     let read = like.as_deref().map(read_model).transpose()?;
     let project = read.as_ref().map(|(project, _)| project);

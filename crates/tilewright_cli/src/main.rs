@@ -4,6 +4,7 @@ mod autotile;
 mod check;
 mod diff;
 mod explain;
+mod failure;
 mod generate;
 mod info;
 mod input;
@@ -14,6 +15,7 @@ mod png_file;
 mod render;
 
 use std::{
+    error::Error,
     io::{self, BufWriter, Write},
     path::PathBuf,
     process::ExitCode,
@@ -89,35 +91,37 @@ impl Outcome {
 fn main() -> ExitCode {
     let command = Arguments::parse().command;
     let mut out = BufWriter::new(output::UntilClosed(anstream::stdout()));
-    let outcome = match command {
-        Command::New(arguments) => Ok(new::run(&arguments)),
-        Command::Completions { shell } => write_completions(shell, &mut out),
-        Command::Check(arguments) => check::run(&arguments, &mut out),
-        Command::Explain { code } => explain::run(code, &mut out).map(|()| Outcome::Done),
-        Command::Schema => write!(out, "{CONFIG_SCHEMA}").map(|()| Outcome::Done),
-        Command::Diff(arguments) => Ok(diff::run(&arguments, &mut out)),
-        Command::Autotile(arguments) => Ok(autotile::run(&arguments)),
-        Command::Generate(generator) => Ok(generate::run(&generator)),
-        Command::Render(arguments) => Ok(render::run(&arguments)),
-        Command::Paths(arguments) => paths::run(&arguments, &mut out),
-        Command::Info { file, format } => input::read(&file)
-            .project
-            .map_or(Ok(Outcome::Faulty), |project| info::run(&project, format, &mut out)),
-    };
-    match outcome.and_then(|outcome| out.flush().map(|()| outcome)) {
-        Ok(Outcome::Done) => ExitCode::SUCCESS,
-        Ok(Outcome::Misused) => ExitCode::from(2),
-        Ok(Outcome::Faulty) => ExitCode::FAILURE,
-        Err(error) => {
-            anstream::eprintln!("error: the result cannot be written: {error}");
-            ExitCode::FAILURE
-        }
+    let outcome = run(command, &mut out).and_then(|outcome| Ok(out.flush().map(|()| outcome)?));
+    match outcome.unwrap_or_else(|error| failure::report(&*error)) {
+        Outcome::Done => ExitCode::SUCCESS,
+        Outcome::Faulty => ExitCode::FAILURE,
+        Outcome::Misused => ExitCode::from(2),
     }
 }
 
-fn write_completions(shell: clap_complete::Shell, out: &mut impl Write) -> io::Result<Outcome> {
+fn run(command: Command, out: &mut impl Write) -> Result<Outcome, Box<dyn Error>> {
+    match command {
+        Command::Check(arguments) => return Ok(check::run(&arguments, out)?),
+        Command::Paths(arguments) => return paths::run(&arguments, out),
+        Command::Info { file, format } => {
+            let Some(project) = input::read(&file).project else { return Ok(Outcome::Faulty) };
+            return Ok(info::run(&project, format, out)?);
+        }
+        Command::New(arguments) => new::run(&arguments)?,
+        Command::Completions { shell } => write_completions(shell, out)?,
+        Command::Explain { code } => explain::run(code, out)?,
+        Command::Schema => write!(out, "{CONFIG_SCHEMA}")?,
+        Command::Diff(arguments) => diff::run(&arguments, out)?,
+        Command::Autotile(arguments) => autotile::run(&arguments)?,
+        Command::Generate(generator) => generate::run(&generator)?,
+        Command::Render(arguments) => render::run(&arguments)?,
+    }
+    Ok(Outcome::Done)
+}
+
+fn write_completions(shell: clap_complete::Shell, out: &mut impl Write) -> io::Result<()> {
     // The generator panics on a failed write.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Arguments::command(), "tilewright", &mut script);
-    out.write_all(&script).map(|()| Outcome::Done)
+    out.write_all(&script)
 }

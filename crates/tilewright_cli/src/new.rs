@@ -3,10 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
-use tilewright_export::add_files;
+use tilewright_export::{ExportError, add_files};
 use tilewright_level::printable;
-
-use crate::Outcome;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -87,13 +85,10 @@ impl Editor {
     }
 }
 
-pub(crate) fn run(&Arguments { ref folder, editor }: &Arguments) -> Outcome {
+pub(crate) fn run(&Arguments { ref folder, editor }: &Arguments) -> Result<(), ExportError> {
     let files = [&[editor.level()], &editor.companions()[..], SHARED].concat();
     let files = Vec::from_iter(files.iter().map(|file| (folder.join(file.path), file.content)));
-    if let Err(error) = add_files(&files) {
-        anstream::eprintln!("error: {}", printable(&error.to_string()));
-        return Outcome::Faulty;
-    }
+    add_files(&files)?;
     files.iter().for_each(|(path, _)| anstream::eprintln!("  {}", shown(path)));
     let level = shown(&folder.join(editor.level().path));
     let word = if level.contains(' ') { format!("\"{level}\"") } else { level };
@@ -102,7 +97,7 @@ pub(crate) fn run(&Arguments { ref folder, editor }: &Arguments) -> Outcome {
          For CI, set the repository variable that levels.yml names.",
         editor.name()
     );
-    Outcome::Done
+    Ok(())
 }
 
 fn shown(path: &Path) -> String {

@@ -20,8 +20,9 @@ pub(crate) fn count(number: usize, noun: &str) -> String {
 pub(crate) struct UntilClosed<W>(pub W);
 
 fn unless_closed<T>(result: io::Result<T>, otherwise: T) -> io::Result<T> {
-    result.or_else(|error| {
-        if error.kind() == io::ErrorKind::BrokenPipe { Ok(otherwise) } else { Err(error) }
+    result.or_else(|error| match error.kind() {
+        io::ErrorKind::BrokenPipe => Ok(otherwise),
+        kind => Err(io::Error::new(kind, format!("the result cannot be written: {error}"))),
     })
 }
 

@@ -1,15 +1,12 @@
 mod routes;
 mod simulation;
 
-use std::{
-    io::{self, Write},
-    path::PathBuf,
-};
+use std::{error::Error, io::Write, path::PathBuf};
 
-use tilewright_level::{Code, IVec2, Level, printable};
+use tilewright_level::{Code, IVec2, Level};
 use tilewright_rules::{Forks, Paths};
 
-use crate::{Format, Outcome};
+use crate::{Format, Outcome, failure::Misuse};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -30,16 +27,12 @@ pub(crate) struct Arguments {
 }
 
 /// Lists what exists. It fails when a route or a wave is missing, or its level cannot be read.
-pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> io::Result<Outcome> {
+pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<Outcome, Box<dyn Error>> {
     let read = crate::input::read(&arguments.file);
     let Some(project) = &read.project else { return Ok(Outcome::Faulty) };
-    let slots = match arguments.level.as_deref().map(|name| project.expect_slot(name)) {
+    let slots = match &arguments.level {
         None => &project.slots[..],
-        Some(Ok(slot)) => std::slice::from_ref(slot),
-        Some(Err(message)) => {
-            anstream::eprintln!("error: {}", printable(&message));
-            return Ok(Outcome::Faulty);
-        }
+        Some(name) => std::slice::from_ref(project.expect_slot(name).map_err(Misuse)?),
     };
     let levels = slots.iter().filter_map(|slot| slot.level.as_deref());
     // Half of a level's waves would give wrong times.

@@ -5,7 +5,7 @@ use tilewright_import::{Disk, Format, Levels, block_on};
 use tilewright_level::{Editor, Level, PixelRect, Project, printable};
 use tilewright_rules::{LiveLevel, Paths};
 
-use crate::{Outcome, output::mention, png_file};
+use crate::{failure::Misuse, output::mention, png_file};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -47,13 +47,7 @@ fn positive(text: &str) -> Result<f32, &'static str> {
         .ok_or("it has to be a number above 0")
 }
 
-pub(crate) fn run(arguments: &Arguments) -> Outcome {
-    let result = render(arguments)
-        .inspect_err(|error| anstream::eprintln!("error: {}", printable(&error.to_string())));
-    Outcome::faulty_if(result.is_err())
-}
-
-fn render(arguments: &Arguments) -> Result<(), Box<dyn Error>> {
+pub(crate) fn run(arguments: &Arguments) -> Result<(), Box<dyn Error>> {
     let wanted = arguments.level.as_deref().map_or(Levels::All, Levels::Named);
     let (read, images) = block_on(tilewright_check::load(
         &mut Disk::default(),
@@ -110,9 +104,12 @@ fn render(arguments: &Arguments) -> Result<(), Box<dyn Error>> {
 }
 
 /// The levels to draw, back to front.
-fn choose<'a>(project: &'a Project, arguments: &Arguments) -> Result<Vec<&'a Level>, String> {
+fn choose<'a>(
+    project: &'a Project,
+    arguments: &Arguments,
+) -> Result<Vec<&'a Level>, Box<dyn Error>> {
     if let Some(name) = &arguments.level {
-        let slot = project.expect_slot(name)?;
+        let slot = project.expect_slot(name).map_err(Misuse)?;
         return Ok(vec![slot.level.as_deref().ok_or("nothing was drawn")?]);
     }
     if let (None, worlds @ [_, _, ..]) = (&arguments.world, &project.worlds()[..]) {
@@ -122,11 +119,11 @@ fn choose<'a>(project: &'a Project, arguments: &Arguments) -> Result<Vec<&'a Lev
             printable(&names)
         );
     }
-    let slots = project.slots_of_world(arguments.world.as_deref())?.into_iter();
+    let slots = project.slots_of_world(arguments.world.as_deref()).map_err(Misuse)?.into_iter();
     let is_chosen =
         |level: &&Level| arguments.depth.is_none_or(|depth| depth == level.header.world_depth);
     let mut levels: Vec<_> =
         slots.filter_map(|slot| slot.level.as_deref()).filter(is_chosen).collect();
     levels.sort_by_key(|level| level.header.world_depth);
-    if levels.is_empty() { Err("there is no level to draw".to_owned()) } else { Ok(levels) }
+    if levels.is_empty() { Err("there is no level to draw".into()) } else { Ok(levels) }
 }

@@ -185,7 +185,7 @@ fn a_failure_leaves_the_old_picture() {
     let folder = example_copy();
     let (map, out) = (folder.path().join("meadow.tmx"), folder.path().join("out.png"));
     fs::write(&out, "old").unwrap();
-    for (options, code) in [("--level=attic", 1), ("--scale=1e9", 1), ("--scale=0", 2)] {
+    for (options, code) in [("--level=attic", 2), ("--scale=1e9", 1), ("--scale=0", 2)] {
         assert_eq!(run(&map, &out, &[options.to_owned()]).status.code(), Some(code), "{options}");
     }
     assert_eq!(fs::read_to_string(out).unwrap(), "old");

@@ -11,3 +11,4 @@ mod policy;
 mod project;
 mod reading;
 mod search;
+mod usage;

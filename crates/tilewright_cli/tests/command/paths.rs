@@ -27,7 +27,7 @@ fn a_route_has_its_length_time_and_layers() {
         first_line("--forks quickest"),
         "a: (0, 0) to (5, 0), 7 steps, 5.67 s at one cell a second, on ground, forks: quickest"
     );
-    assert_eq!([paths("--forks sideways").code, paths("--level b").code], [2, 1]);
+    assert_eq!([paths("--forks sideways").code, paths("--level b").code], [2, 2]);
 }
 
 #[test]
