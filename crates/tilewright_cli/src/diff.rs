@@ -10,7 +10,7 @@ use std::{error::Error, io::Write, path::PathBuf};
 
 use serde_json::json;
 
-use crate::{Format, output::write_json};
+use crate::{Format, output::write_json, png_file};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -19,7 +19,7 @@ pub(crate) struct Arguments {
     /// The later version
     new: PathBuf,
     /// Also draw the changed levels, old beside new
-    #[arg(short, long, value_name = "OUT.png")]
+    #[arg(short, long, value_name = "OUT.png", value_parser = png_file::name_parser())]
     output: Option<PathBuf>,
     /// Where the level lies in its project, if both versions are copies
     #[arg(long, value_name = "FILE")]

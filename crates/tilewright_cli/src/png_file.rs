@@ -3,12 +3,13 @@
 use std::{
     error::Error,
     io::{BufWriter, Write},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use rayon::prelude::*;
 use tilewright_draw::{Scene, View};
-use tilewright_import::write_atomically;
+use tilewright_import::{has_extension, write_atomically};
 use tilewright_level::{CellRect, IVec2, PixelRect, Vec2};
 
 /// The most pixels in a picture: 65536×65536.
@@ -16,6 +17,13 @@ const MOST_PIXELS: f64 = (1u64 << 32) as f64;
 const LONGEST_SIDE: f64 = (1 << 20) as f64;
 /// A picture is made in bands of about this many pixels, so that memory does not grow with it.
 const BAND_PIXELS: i32 = 1 << 19;
+
+/// Takes only a PNG's name, so that a slip cannot put a picture in place of a level.
+pub(crate) fn name_parser() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(|file| {
+        has_extension(&file, &["png"]).then_some(file).ok_or("it has to end in `.png`")
+    })
+}
 
 pub(crate) fn write(
     scene: &Scene,

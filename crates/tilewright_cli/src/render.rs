@@ -12,7 +12,7 @@ pub(crate) struct Arguments {
     /// A level (.tmx, .tmj, .world, .ldtk, .txt)
     file: PathBuf,
     /// The PNG file to write
-    #[arg(short, long, value_name = "OUT.png")]
+    #[arg(short, long, value_name = "OUT.png", value_parser = png_file::name_parser())]
     output: PathBuf,
     /// Draw one level instead of the whole world
     #[arg(long, value_name = "NAME", conflicts_with_all = ["world", "depth"])]

@@ -16,3 +16,14 @@ fn an_unknown_level_or_world_is_wrong_usage() {
         assert_eq!((run.code, run.err.as_str()), (2, error), "{command}");
     }
 }
+
+#[test]
+fn a_picture_never_replaces_a_level() {
+    let project = Project::sketch("a").with("old.tmx", Project::sketch("b").read("level.tmx"));
+    let before = project.read("level.tmx");
+    for command in ["render level.tmx", "diff old.tmx level.tmx"] {
+        let codes = ["level.tmx", "out.jpg", "out.PNG"]
+            .map(|out| project.run(&format!("{command} -o {out}")).code);
+        assert_eq!((codes, &project.read("level.tmx")), ([2, 2, 0], &before), "{command}");
+    }
+}
