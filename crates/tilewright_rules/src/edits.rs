@@ -132,20 +132,22 @@ impl Edits {
 
     /// For a version of the level whose content lies some pixels farther.
     pub(crate) fn shifted(mut self, level: &Level, pixels: IVec2) -> Self {
-        let by = |key: &str| {
-            let layer = level.layers.iter().find(|layer| layer.key.to_string() == key);
-            layer.map_or(IVec2::ZERO, |layer| in_cells(pixels, layer))
+        let by = |key: &str, name: &str| {
+            let index = self.find_layer(key, name, level);
+            index.map_or(IVec2::ZERO, |index| in_cells(pixels, &level.layers[index]))
         };
-        for saved in &mut self.layers {
-            let by = by(&saved.key);
+        let of_layers = Vec::from_iter(self.layers.iter().map(|saved| by(&saved.key, &saved.name)));
+        let of_blocks =
+            Vec::from_iter(self.blocked.iter().map(|saved| by(&saved.key, &saved.name)));
+        for (saved, by) in self.layers.iter_mut().zip(of_layers) {
             for SavedCell(x, y, ..) in &mut saved.cells {
                 (*x, *y) = IVec2::new(*x, *y).saturating_add(by).into();
             }
         }
-        for saved in &mut self.blocked {
-            let by = by(&saved.key);
+        for (saved, by) in self.blocked.iter_mut().zip(of_blocks) {
             saved.cells.iter_mut().for_each(|cell| *cell = cell.saturating_add(by));
         }
+        self.placements.shift(level, pixels);
         self
     }
 

@@ -155,6 +155,21 @@ fn objects_are_copied_deleted_and_saved() {
 }
 
 #[test]
+fn copied_objects_move_when_the_level_grows_on_its_left() {
+    let torch = r#"<objectgroup name="output_things"><object id="1" x="4" y="4"/></objectgroup>"#;
+    let rules = named_sketch(&[("input_set", "#")], torch);
+    let places = |live: &LiveLevel| {
+        let things = live.level().layer("things").unwrap();
+        Vec::from_iter(things.objects().iter().map(|object| object.position))
+    };
+    let mut live = live(project("ab#c", &rules));
+    live.automap(None, 0).unwrap();
+    assert_eq!(places(&live), [Vec2::new(36.0, 4.0)]);
+    live.reload(&first_level(&check(project(".ab#c", &rules), "level.tmx")));
+    assert_eq!(places(&live), [Vec2::new(52.0, 4.0)]);
+}
+
+#[test]
 fn lists_nest_filter_and_come_from_the_project() {
     let rule = |from, to| {
         named_sketch(&[("input_set", from), ("output_set", to)], "")

@@ -1,7 +1,7 @@
 //! Run-time edits, with reloads and save games among them.
 
 use tilewright_level::{CellRect, CellSet, Flip, IVec2, Level, Patch, Spot, Tile};
-use tilewright_rules::{EditError, Edits, LiveLevel, Paint};
+use tilewright_rules::{EditError, Edits, LiveLevel, Paint, Place};
 use tilewright_tests::{ROAD_RULES, check, files_of, first_level, sketch, sketch_tmx};
 
 use crate::{ldtk, paths::random_layers};
@@ -217,4 +217,18 @@ fn a_cell_knows_its_neighbours() {
     let ids = cell.neighbours().map(|next| next.map(|next| next.tile().unwrap().id()));
     assert_eq!(ids, [None, None, None, None, Some(10), Some(4), Some(8), None]);
     assert!(cell.neighbour(Spot::SouthWest).unwrap().has("path") && !cell.has("path"));
+}
+
+#[test]
+fn edits_move_with_a_layer_that_is_made_anew_while_the_level_grows() {
+    let mut live = LiveLevel::new(&sketch(&["abca", "...."]));
+    live.set("l1", IVec2::new(1, 0), &Paint::role("wall")).unwrap();
+    live.block("l1", IVec2::new(2, 0)).unwrap();
+    let wider = sketch_tmx(&[".abca", "....."]).replace("<layer id=\"2\"", "<layer id=\"7\"");
+    live.reload(&first_level(&check(files_of(&wider), "level.tmx")));
+    let cells = || (0..5).map(|x| IVec2::new(x, 0));
+    let walls = cells().filter(|&cell| live.cell("l1", cell).unwrap().has("wall"));
+    let blocked = cells().filter(|&cell| live.paths().is_blocked(Place { layer: 1, cell }));
+    assert_eq!(Vec::from_iter(walls), [IVec2::new(2, 0)]);
+    assert_eq!(Vec::from_iter(blocked), [IVec2::new(3, 0)]);
 }

@@ -6,6 +6,8 @@ use glam::IVec2;
 use serde::{Deserialize, Serialize};
 use tilewright_level::{Key, Layer, Level, Object, RuleMap, RuleOutput, Value};
 
+use crate::resize::in_cells;
+
 /// Each thing is noted by where in the rule maps it came from, so that it can be saved and made again.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Placements {
@@ -36,6 +38,12 @@ impl Origin {
     fn find<'a>(&self, maps: &'a [RuleMap]) -> Option<&'a RuleOutput> {
         let map = maps.iter().find(|map| map.key.to_string() == self.0)?;
         map.outputs.iter().find(|output| output.key.to_string() == self.1)
+    }
+
+    /// Its output, and the place of the layer that this writes to.
+    fn find_in<'a>(&self, maps: &'a [RuleMap], level: &Level) -> Option<(&'a RuleOutput, usize)> {
+        let output = self.find(maps)?;
+        Some((output, level.index_of(&output.target)?))
     }
 }
 
@@ -117,6 +125,16 @@ impl Placements {
         true
     }
 
+    /// For a version of the level whose content lies some pixels farther.
+    pub(crate) fn shift(&mut self, level: &Level, pixels: IVec2) {
+        let maps = level.definitions.rule_maps.as_deref().unwrap_or_default();
+        for copy in &mut self.copies {
+            let Some((_, index)) = copy.origin.find_in(maps, level) else { continue };
+            let by = in_cells(pixels, &level.layers[index]);
+            copy.shift = IVec2::from(copy.shift).saturating_add(by).into();
+        }
+    }
+
     /// Does it all again on a level as its file has it, and returns what still applies.
     pub(crate) fn replay(&self, level: &mut Level) -> Self {
         let maps = level.definitions.rule_maps.clone().unwrap_or_default();
@@ -129,9 +147,7 @@ impl Placements {
             objects.retain(|object| !self.deleted.contains(&object.key.to_string()));
         }
         let mut with_target = |origin: &Origin, act: &dyn Fn(&mut Layer, &RuleOutput)| {
-            let found = origin
-                .find(&maps)
-                .and_then(|output| Some((output, level.index_of(&output.target)?)));
+            let found = origin.find_in(&maps, level);
             found.map(|(output, index)| act(&mut level.layers[index], output)).is_some()
         };
         let mut kept = self.clone();
