@@ -65,6 +65,16 @@ impl Layer {
         self.properties.contains_key(Self::PIECES_MARK)
     }
 
+    /// Whether it scrolls at another speed than the level, and so is not where it seems to be.
+    pub fn has_parallax(&self) -> bool {
+        self.style.parallax.factor != Parallax::NONE.factor
+    }
+
+    /// Whether what is on it can be in the way. Pieces are only art.
+    pub fn collides(&self) -> bool {
+        !self.has_parallax() && !self.holds_pieces()
+    }
+
     /// Its cells, if it is a tile, IntGrid or auto layer.
     pub fn cells(&self) -> Option<&Cells> {
         match &self.content {

@@ -201,11 +201,6 @@ impl Colliders {
     }
 }
 
-/// A layer with parallax is not where it seems to be, and one of pieces is only art.
-fn collides(layer: &Layer) -> bool {
-    layer.style.parallax.factor == Vec2::ONE && !layer.holds_pieces()
-}
-
 fn names_a_sensor(word: &Role) -> bool {
     matches!(word.letters(), "sensor" | "trigger")
 }

@@ -1,4 +1,4 @@
-use tilewright_level::{Code, Diagnostic, Level, Parallax};
+use tilewright_level::{Code, Diagnostic, Level};
 
 use super::owners::{Placed, objects_of};
 
@@ -10,7 +10,7 @@ pub(super) fn check(level: &Level) -> impl Iterator<Item = Diagnostic> {
         // One that touches the edge is an invisible wall or an exit.
         (own.min.cmpgt(bounds.max).any() || own.max.cmplt(bounds.min).any())
             && !level.header.infinite
-            && placed.layer.style.parallax.factor == Parallax::NONE.factor
+            && !placed.layer.has_parallax()
             && !class.is_some_and(|class| class.may_lie_outside)
     };
     let fault = |placed: Placed| {

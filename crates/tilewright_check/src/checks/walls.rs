@@ -10,7 +10,7 @@ pub(super) struct Walls(pub Vec<(Geometry, CellSet)>);
 impl Walls {
     pub(super) fn new(level: &Level, rule: &Requirement) -> Self {
         let roles = [vec![Role::new("wall")], rule.blocked_by.clone()].concat();
-        let layers = level.layers.iter().map(|layer| {
+        let layers = level.layers.iter().filter(|layer| layer.collides()).map(|layer| {
             (
                 layer.geometry,
                 roles

@@ -202,3 +202,14 @@ fn the_schema_has_the_keys_that_the_reader_has() {
         assert_eq!(read, listed.keys().map(String::as_str).collect(), "{table}");
     }
 }
+
+#[test]
+fn walls_on_a_layer_with_parallax_are_in_nobodys_way() {
+    let objects = [r#"name="Player" x="8" y="8""#, r#"name="Coin" x="40" y="8""#];
+    let project = Project::with_objects("##a", &objects).configured(
+        "[[require]]\nobjects = 'Player'\nnot_in_wall = true\n\
+             [[require]]\nobjects = 'Coin'\nreachable_from = 'Player'",
+    );
+    assert!(project.faults().contains(&"error object-in-wall level.tmx".to_owned()));
+    assert_eq!(project.edited("<layer ", "<layer parallaxx='0.5' ").faults(), [""; 0]);
+}

@@ -10,8 +10,8 @@ use tilewright_level::{
 };
 
 use super::{
-    Body, BodyKey, Chunk, CollisionSettings, CollisionShape, Fill, Kind, SOLID, Solids, collides,
-    contact, outlines::Outlines, rectangles, tiles::TileShapes,
+    Body, BodyKey, Chunk, CollisionSettings, CollisionShape, Fill, Kind, SOLID, Solids, contact,
+    outlines::Outlines, rectangles, tiles::TileShapes,
 };
 use crate::roles::RoleTable;
 
@@ -45,7 +45,7 @@ impl LayerBodies {
         settings: &CollisionSettings,
         fills: &RoleTable<Vec<Fill>>,
     ) -> Option<Self> {
-        let cells = layer.cells().filter(|_| collides(layer))?;
+        let cells = layer.cells().filter(|_| layer.collides())?;
         let mut bodies = Self {
             key: layer.key.clone(),
             solids: settings.solids,
@@ -71,7 +71,7 @@ impl LayerBodies {
 
     /// Whether it is enough to [update](Self::update) the cells that changed.
     pub(super) fn suits(&self, layer: &Layer) -> bool {
-        collides(layer) && layer.cells().is_some_and(|cells| cells.tile_anchor == self.tile_anchor)
+        layer.collides() && layer.cells().is_some_and(|cells| cells.tile_anchor == self.tile_anchor)
     }
 
     /// Reads some blocks of cells again, and returns the keys of the bodies that differ.

@@ -2,7 +2,7 @@
 
 use tilewright_level::{Art, Layer, Level, Object, Placement, PlainProperties, Properties, Role};
 
-use super::{Body, collides, figure, tiles::TileShapes};
+use super::{Body, figure, tiles::TileShapes};
 
 /// What a designer asks an object to be.
 #[derive(Clone, Copy, PartialEq)]
@@ -28,7 +28,7 @@ pub fn object_body(level: &Level, layer: &Layer, object: &Object) -> Option<Body
         .or_else(|| of_property(&layer.properties))
         .or_else(|| [&object.class].into_iter().chain(&object.tags).find_map(|word| of_word(word)))
         .or_else(|| [&layer.class, &layer.name].into_iter().find_map(|word| of_plural(word)));
-    if wish == Some(Wish::Nothing) || !collides(layer) {
+    if wish == Some(Wish::Nothing) || !layer.collides() {
         return None;
     }
     let of_tile = match object.art {
