@@ -1,6 +1,6 @@
 use std::{borrow::Cow, fmt, path::Path, sync::Arc};
 
-use crate::{Layer, Source};
+use crate::{Layer, Located, Object, Source};
 use glam::{IVec2, Vec2};
 
 /// How much a fault matters.
@@ -183,8 +183,14 @@ impl Location {
         }
     }
 
-    /// The object at this position of a layer, which is written at `source`.
-    pub fn of_object(level: &str, layer: &Layer, position: Vec2, source: &Source) -> Self {
+    /// An object, at the cell under its middle.
+    pub fn of_object(level: &str, layer: &Layer, object: &Located<Object>) -> Self {
+        let cell = layer.geometry.cell_at(object.middle(layer.geometry));
+        Self { line: object.source.line, ..Self::of_cell(level, layer, cell) }
+    }
+
+    /// An object that is still being read, by its position and where it is written.
+    pub fn of_position(level: &str, layer: &Layer, position: Vec2, source: &Source) -> Self {
         let cell = layer.geometry.cell_at(layer.geometry.project(position));
         Self { line: source.line, ..Self::of_cell(level, layer, cell) }
     }

@@ -55,6 +55,11 @@ impl Object {
         PixelRect::around(own.corners().map(|corner| self.pixel_of(corner, geometry)))
     }
 
+    /// The level's pixel in the middle of its [bounds](Object::bounds).
+    pub fn middle(&self, geometry: Geometry) -> Vec2 {
+        self.bounds(geometry).center()
+    }
+
     /// The level's pixel of a point that is relative to its position, on a layer of this geometry.
     pub fn pixel_of(&self, point: Vec2, geometry: Geometry) -> Vec2 {
         let pivot = geometry.project(self.position);

@@ -174,7 +174,10 @@ fn what_cannot_be_drawn_faithfully_gets_a_located_warning() {
             "unsupported level.tmx:3 o (0,0)",
         ),
         (text("width='9' height='9'", "<text>\u{6f22}</text>"), "unsupported level.tmx:3 o (0,0)"),
-        (text("width='5000' height='5000'", "<text>a</text>"), "unsupported level.tmx:3 o (0,0)"),
+        (
+            text("width='5000' height='5000'", "<text>a</text>"),
+            "unsupported level.tmx:3 o (156,156)",
+        ),
         (tall, "unsupported level.tmx:2 art (1,0)"),
     ] {
         assert_eq!(

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 use tilewright_level::{
-    Code, Diagnostic, Editor, IVec2, Layer, Level, Located, Location, Object, Project, Properties,
-    Role, Vec2,
+    Code, Diagnostic, Editor, Layer, Level, Located, Location, Object, Project, Properties, Role,
+    Vec2,
 };
 
 /// An object, and where it is.
@@ -42,19 +42,11 @@ impl Placed<'_> {
 
     /// The level's pixel at its middle.
     pub(super) fn middle(self) -> Vec2 {
-        self.object.bounds(self.layer.geometry).center()
-    }
-
-    /// The cell of its layer under its middle.
-    pub(super) fn cell(self) -> IVec2 {
-        self.layer.geometry.cell_at(self.middle())
+        self.object.middle(self.layer.geometry)
     }
 
     pub(super) fn location(self) -> Location {
-        Location {
-            line: self.object.source.line,
-            ..Location::of_cell(&self.level.header.name, self.layer, self.cell())
-        }
+        Location::of_object(&self.level.header.name, self.layer, self.object)
     }
 
     pub(super) fn fault(self, code: Code, message: impl Into<String>) -> Diagnostic {

@@ -35,7 +35,7 @@ fn first_odd_object(level: &Level, layer: &Layer) -> Option<Diagnostic> {
         let message = shortcoming(object)?;
         Some(Diagnostic::new(
             Code::Unsupported,
-            Location::of_object(&level.header.name, layer, object.position, &object.source),
+            Location::of_object(&level.header.name, layer, object),
             message,
         ))
     })

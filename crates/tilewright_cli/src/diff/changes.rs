@@ -195,7 +195,7 @@ fn objects(levels: [&Level; 2]) -> Vec<ObjectChange<'_>> {
             name: object.label(),
             status: status(&pair),
             layer: &layer.name,
-            cell: layer.geometry.cell_at(object.bounds(layer.geometry).center()).into(),
+            cell: layer.geometry.cell_at(object.middle(layer.geometry)).into(),
             details,
             bounds: pair
                 .map(|placed| placed.map(|(object, layer, ..)| object.bounds(layer.geometry))),

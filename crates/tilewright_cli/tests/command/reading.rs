@@ -33,3 +33,14 @@ fn a_layers_name_is_compared_like_a_role() {
     let picture = image::open(project.path().join("out.png")).unwrap().into_rgba8();
     assert!(picture.pixels().all(|pixel| pixel[3] == 0));
 }
+
+#[test]
+fn the_checks_place_an_object_at_its_middle() {
+    let sign = r#"name="Sign" width="48" height="48"><text fontfamily="Papyrus">a</text>"#;
+    let project = Project::with_objects("### ### ###", &[sign])
+        .configured("[[require]]\nobjects = 'Sign'\nnot_in_wall = true");
+    let report = project.json("check level.tmx --format json");
+    let cells =
+        report["diagnostics"].as_array().unwrap().iter().map(|fault| fault["cell"].to_string());
+    assert_eq!(Vec::from_iter(cells), ["[1,1]"; 2]);
+}

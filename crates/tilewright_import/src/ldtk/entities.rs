@@ -31,7 +31,7 @@ pub(super) fn convert(
     let key = keys.next_or_named(iid, &entity.identifier);
 
     let header = reader.header;
-    let here = || Location::of_object(&header.name, layer, position, &source);
+    let here = || Location::of_position(&header.name, layer, position, &source);
     if key.is_repeat() && !entity.iid.is_empty() {
         reader.diagnostics.push(Diagnostic::new(
             Code::DuplicateId,

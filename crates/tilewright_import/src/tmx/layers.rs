@@ -209,7 +209,7 @@ impl Reader<'_> {
         let mut object = objects::convert(parsed, note, &mut out.object_keys);
         let position = object.position;
         object.value.color = color;
-        let here = || Location::of_object(&self.header.name, layer, position, &note.source);
+        let here = || Location::of_position(&self.header.name, layer, position, &note.source);
         if note.id.is_some() && object.key.is_repeat() {
             let message = format!("an earlier object has id {} too", object.key.id());
             out.diagnostics.push(Diagnostic::new(Code::DuplicateId, here(), message));

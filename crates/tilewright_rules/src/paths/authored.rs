@@ -73,8 +73,7 @@ impl Authored {
         // Tiled numbers objects as they are made, and reorders them in the file.
         objects.sort_by_cached_key(|(_, object)| object.key.id().parse::<u64>().ok());
         for (layer, object) in objects {
-            let at =
-                || Location::of_object(&level.header.name, layer, object.position, &object.source);
+            let at = || Location::of_object(&level.header.name, layer, object);
             let problems = reader.object(layer, object);
             reader.note(problems, at);
         }
@@ -138,7 +137,7 @@ impl Reader<'_> {
     /// Those whose first corner is at most a cell from its middle.
     fn lines_beginning_under(&self, layer: &Layer, object: &Object) -> Vec<usize> {
         let (middle, grid) =
-            (object.bounds(layer.geometry).center(), Geometry::new(self.level.header.cell_size));
+            (object.middle(layer.geometry), Geometry::new(self.level.header.cell_size));
         let around = CellRect::of_cell(grid.cell_at(middle)).grown(1).cells();
         let near = around.filter_map(|cell| self.lines_by_cell.get(&cell)).flatten().copied();
         near.filter(|&line| grid.in_steps(self.authored.lines[line].corners[0] - middle) <= 1.0)
