@@ -15,11 +15,7 @@ pub trait PlainProperties {
 
     /// A property of any type.
     fn plain(&self, name: &str) -> Option<&Value> {
-        self.plain_entry(name).map(|(_, value)| value).filter(|value| match value {
-            Value::String(text) => !text.trim().is_empty(),
-            Value::List(items) => !items.is_empty(),
-            value => **value != Value::Unset,
-        })
+        self.plain_entry(name).map(|(_, value)| value).filter(|value| !value.is_empty())
     }
 
     /// As [`Value::flag`]. One that is not there is false.
@@ -92,6 +88,15 @@ pub enum Value {
 }
 
 impl Value {
+    /// Whether it is unset, blank text or a list of nothing.
+    pub fn is_empty(&self) -> bool {
+        match self {
+            Self::String(text) => text.trim().is_empty(),
+            Self::List(items) => items.is_empty(),
+            value => *value == Self::Unset,
+        }
+    }
+
     /// A bool, or text that says `true` or `false`.
     pub fn flag(&self) -> Option<bool> {
         match self {

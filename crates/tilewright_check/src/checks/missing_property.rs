@@ -1,5 +1,5 @@
 use tilewright_import::Requirement;
-use tilewright_level::{Code, Diagnostic, Level, Value, nearest};
+use tilewright_level::{Code, Diagnostic, Level, nearest};
 
 use super::owners::{Owner, objects_called};
 
@@ -20,10 +20,7 @@ pub(super) fn check(level: &Level, rule: &Requirement) -> Vec<Diagnostic> {
                     similar.map(|name| format!("rename `{name}`, if that is the one")),
                 )
             }
-            Some(value)
-                if [Value::Unset, Value::String(String::new()), Value::List(Vec::new())]
-                    .contains(value) =>
-            {
+            Some(value) if value.is_empty() => {
                 (format!("`{wanted}` of {} is empty", owner.name()), None)
             }
             Some(_) => return None,

@@ -213,3 +213,11 @@ fn walls_on_a_layer_with_parallax_are_in_nobodys_way() {
     assert!(project.faults().contains(&"error object-in-wall level.tmx".to_owned()));
     assert_eq!(project.edited("<layer ", "<layer parallaxx='0.5' ").faults(), [""; 0]);
 }
+
+#[test]
+fn a_required_property_of_only_spaces_is_missing() {
+    let door = r#"name="Door"><properties><property name="to" value=" "/></properties>"#;
+    let project = Project::with_objects("a", &[door])
+        .configured("[[require]]\nobjects = 'Door'\nproperties = ['to']");
+    assert_eq!(project.faults(), ["error missing-property level.tmx"]);
+}
