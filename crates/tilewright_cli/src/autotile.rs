@@ -68,11 +68,10 @@ fn describe_rules(levels: &[&Level]) -> String {
     let auto_layers = cells.filter(|cells| cells.auto.is_some()).count();
     let (rule_maps, neighbour_rules) = levels.first().map_or((0, 0), |level| {
         let definitions = &level.definitions;
-        let usable = definitions
-            .autotile
-            .iter()
-            .filter(|rule| definitions.tileset_named(&rule.tileset).is_some());
-        (definitions.rule_maps.as_deref().map_or(0, <[_]>::len), usable.count())
+        (
+            definitions.rule_maps.as_deref().map_or(0, <[_]>::len),
+            definitions.usable_autotile().count(),
+        )
     });
     let counts =
         [(auto_layers, "auto-layer"), (rule_maps, "rule map"), (neighbour_rules, "neighbour rule")];

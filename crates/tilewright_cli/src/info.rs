@@ -105,7 +105,7 @@ fn layer_info(layer: &Layer) -> LayerInfo<'_> {
 }
 
 fn tileset_info<'a>(definitions: &Definitions, tileset: &'a Tileset) -> TilesetInfo<'a> {
-    let image = tileset.sheet.and_then(|sheet| definitions.images.get(sheet.image?.0));
+    let image = definitions.image_of(tileset);
     TilesetInfo {
         name: &tileset.name,
         tiles: tileset.tile_count(),

@@ -3,7 +3,7 @@ mod simulation;
 
 use std::{error::Error, io::Write, path::PathBuf};
 
-use tilewright_level::{Code, IVec2, Level};
+use tilewright_level::{Code, Level};
 use tilewright_rules::{Forks, Paths};
 
 use crate::{Format, Outcome, failure::Misuse};
@@ -57,9 +57,4 @@ pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<Outcome
 /// Thirds of a second add up to 1.9999999999999998 otherwise.
 fn rounded(number: f64) -> f64 {
     (number * 1e9).round() / 1e9
-}
-
-fn pair(cell: impl Into<IVec2>) -> String {
-    let IVec2 { x, y } = cell.into();
-    format!("({x}, {y})")
 }

@@ -6,8 +6,6 @@ use glam::Vec2;
 use tilewright_level::{Color, Layer, Level, Marker, Object, PixelRect, Shape};
 use tilewright_rules::{Paths, Patrol, Step};
 
-use crate::sprites::pose;
-
 /// One for each path layer, bottom first.
 const LAYER_COLORS: [[u8; 3]; 5] =
     [[90, 200, 255], [255, 255, 255], [255, 214, 0], [255, 120, 230], [150, 255, 130]];
@@ -55,14 +53,14 @@ fn circle(center: Vec2, radius: f32) -> Vec<Vec2> {
 }
 
 pub(crate) fn object_outline(layer: &Layer, object: &Object) -> Outline {
-    let (pose, area) =
-        (pose(layer, object), PixelRect::new(-object.size * object.pivot, object.size));
+    let area = object.own_box();
+    let on_screen = |point| object.pixel_of(point, layer.geometry);
     let points = match &object.shape {
         Shape::Polygon(corners) => closed(corners.clone()),
         Shape::Polyline(corners) => corners.clone(),
         _ if object.size == Vec2::ZERO => {
             return Outline {
-                points: circle(pose.translation, POINT_RADIUS),
+                points: circle(on_screen(Vec2::ZERO), POINT_RADIUS),
                 color: object.color,
                 filled: true,
             };
@@ -70,9 +68,6 @@ pub(crate) fn object_outline(layer: &Layer, object: &Object) -> Outline {
         Shape::Ellipse => rounded(area, object.size / 2.0),
         Shape::Capsule => rounded(area, Vec2::splat(object.size.min_element() / 2.0)),
         _ => closed(area.corners().into()),
-    };
-    let on_screen = |point: Vec2| {
-        pose.transform_point2(layer.geometry.project(object.position + point) - pose.translation)
     };
     Outline {
         points: points.into_iter().map(on_screen).collect(),

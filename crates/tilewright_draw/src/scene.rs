@@ -212,8 +212,9 @@ impl Sheet<'_> {
         canvas: &mut Canvas,
         seen: PixelRect,
     ) -> Option<()> {
-        let values = layer.cells()?.values.as_ref()?;
-        let legend = level.definitions.legends.get(values.legend).filter(|legend| legend.bare)?;
+        let cells = layer.cells()?;
+        let values = cells.values.as_ref()?;
+        let legend = level.definitions.legend_of(cells).filter(|legend| legend.bare)?;
         for (cell, value) in values.grid.within(layer.geometry.cells_under(seen)) {
             let Some(entry) = legend.entries.get(&value) else { continue };
             let area = layer.geometry.pixels_of(tilewright_level::CellRect::of_cell(cell));

@@ -31,7 +31,7 @@ impl SpriteDraw {
 }
 
 /// From around an object's pivot to its layer's pixels.
-pub(crate) fn pose(layer: &Layer, object: &Object) -> Affine2 {
+fn pose(layer: &Layer, object: &Object) -> Affine2 {
     Affine2::from_angle_translation(
         object.rotation.to_radians(),
         layer.geometry.project(object.position),

@@ -1,8 +1,8 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use crate::{
-    AutotileRule, Color, Flip, GameTypes, ImageFile, Located, Marker, PathRole, Picture, Role,
-    RuleMap, Schema, Tile, TileInfo, Tileset,
+    AutotileRule, Cells, Color, Flip, GameTypes, ImageFile, Located, Marker, PathRole, Picture,
+    Role, RuleMap, Schema, Tile, TileInfo, Tileset,
 };
 
 /// The tilesets, images and rules of one or more levels.
@@ -35,6 +35,21 @@ impl Definitions {
     pub fn tileset_named(&self, name: &str) -> Option<usize> {
         let name = Role::new(name);
         self.tilesets.iter().position(|tileset| Role::new(&tileset.name) == name)
+    }
+
+    /// The one image of a tileset that is a sheet.
+    pub fn image_of(&self, tileset: &Tileset) -> Option<&ImageFile> {
+        Some(&self.images.get(tileset.sheet?.image?.0)?.value)
+    }
+
+    /// What a layer's values mean, if it has any.
+    pub fn legend_of(&self, cells: &Cells) -> Option<&Legend> {
+        Some(&self.legends.get(cells.values.as_ref()?.legend)?.value)
+    }
+
+    /// The neighbour rules whose tileset is here. The others are meant for other levels.
+    pub fn usable_autotile(&self) -> impl Iterator<Item = &Located<AutotileRule>> {
+        self.autotile.iter().filter(|rule| self.tileset_named(&rule.tileset).is_some())
     }
 
     /// What the editor says about a tile, if anything.

@@ -1,6 +1,6 @@
 use std::{borrow::Cow, fmt, path::Path, sync::Arc};
 
-use crate::{Layer, Located, Object, Source};
+use crate::{Layer, LevelHeader, Located, Object, Source};
 use glam::{IVec2, Vec2};
 
 /// How much a fault matters.
@@ -168,6 +168,11 @@ pub struct Location {
 }
 
 impl Location {
+    /// A level as a whole.
+    pub fn of_level(header: &LevelHeader) -> Self {
+        Self::from(&header.source).in_level(&header.name)
+    }
+
     /// A layer as a whole.
     pub fn of_layer(level: &str, layer: &Layer) -> Self {
         Self { layer: Some(layer.name.clone()), ..Self::from(&layer.source).in_level(level) }
@@ -205,7 +210,7 @@ impl Location {
     pub fn in_words(&self) -> String {
         let level = self.level.iter().map(|name| format!("level `{name}`"));
         let layer = self.layer.iter().map(|name| format!("layer `{name}`"));
-        let cell = self.cell.iter().map(|cell| format!("cell ({}, {})", cell.x, cell.y));
+        let cell = self.cell.iter().map(|&cell| format!("cell {}", pair(cell)));
         level.chain(layer).chain(cell).collect::<Vec<_>>().join(", ")
     }
 }
@@ -292,6 +297,12 @@ impl fmt::Display for Diagnostic {
 }
 
 impl std::error::Error for Diagnostic {}
+
+/// A cell, pixel or size as all messages write it: `(3, 4)`.
+pub fn pair<T: fmt::Display>(both: impl Into<[T; 2]>) -> String {
+    let [x, y] = both.into();
+    format!("({x}, {y})")
+}
 
 /// Spells out control characters, so that a name from a level cannot steer a terminal or start a
 /// new line of a report.

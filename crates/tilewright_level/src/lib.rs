@@ -39,7 +39,7 @@ pub use cell_shape::CellShape;
 pub use cells::{Cells, IntGrid};
 pub use color::Color;
 pub use definitions::{Definitions, Legend, LegendEntry};
-pub use diagnostic::{Code, Diagnostic, Location, Severity, printable};
+pub use diagnostic::{Code, Diagnostic, Location, Severity, pair, printable};
 pub use direction::{Direction, Side};
 pub use game_types::{ComponentType, Datum, FieldType, GameTypes, Holder, TypedField};
 pub use geometry::{Geometry, Orientation, RenderOrder, Stagger};

@@ -43,6 +43,11 @@ impl Object {
         if self.name.is_empty() { &self.class } else { &self.name }
     }
 
+    /// The box of its size around its pivot, before its rotation.
+    pub fn own_box(&self) -> PixelRect {
+        PixelRect::new(-self.size * self.pivot, self.size)
+    }
+
     /// The level's pixels around it, on a layer of this geometry.
     pub fn bounds(&self, geometry: Geometry) -> PixelRect {
         let own = match &self.shape {
@@ -50,7 +55,7 @@ impl Object {
                 let dots = points.iter().map(|&point| PixelRect::new(point, Vec2::ZERO));
                 dots.reduce(PixelRect::union).unwrap_or_default()
             }
-            _ => PixelRect::new(-self.size * self.pivot, self.size),
+            _ => self.own_box(),
         };
         PixelRect::around(own.corners().map(|corner| self.pixel_of(corner, geometry)))
     }

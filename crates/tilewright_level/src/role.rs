@@ -14,6 +14,9 @@ fn is_gap(letter: char) -> bool {
 }
 
 impl Role {
+    /// The names of a wall, which stand in for each other.
+    pub const WALLS: [&str; 3] = ["wall", "walls", "solid"];
+
     /// The role of this name.
     pub fn new(name: &str) -> Self {
         let lower = name.to_lowercase();
@@ -54,7 +57,7 @@ impl Role {
 
     /// Whether this is `wall`, `walls` or `solid`.
     pub fn is_wall(&self) -> bool {
-        matches!(&*self.letters, "wall" | "walls" | "solid")
+        Self::WALLS.contains(&self.letters())
     }
 
     /// Whether asking for this role finds a cell that has `other`. `path` finds all built-in

@@ -56,7 +56,7 @@ struct SavedTile(u16, u32, u8);
 
 impl SavedTileset {
     fn of(tileset: &Tileset, definitions: &Definitions) -> Self {
-        let image = tileset.sheet.and_then(|sheet| definitions.images.get(sheet.image?.0));
+        let image = definitions.image_of(tileset);
         let image = image.and_then(|image| Some(image.path.file_name()?.to_str()?.to_owned()));
         Self { key: tileset.key.to_string(), image }
     }
@@ -180,8 +180,7 @@ impl Edits {
             };
             for SavedCell(x, y, (old_value, old_tiles), (value, new_tile)) in &saved.cells {
                 let Some(cells) = draft.level.layers[index].cells() else { break };
-                let legend =
-                    cells.values.as_ref().and_then(|values| definitions.legends.get(values.legend));
+                let legend = definitions.legend_of(cells);
                 let (cell, entry) =
                     (IVec2::new(*x, *y), legend.and_then(|legend| legend.entries.get(value)));
                 let fill = Fill {

@@ -60,8 +60,7 @@ impl Paint {
 
     /// What it leaves in a cell of a layer that has no terrain for it.
     pub(crate) fn fill(&self, cells: &Cells, definitions: &Definitions) -> Result<Fill, EditError> {
-        let legend =
-            cells.values.as_ref().and_then(|values| definitions.legends.get(values.legend));
+        let legend = definitions.legend_of(cells);
         if cells.auto.is_some() && legend.is_none() {
             return Err(EditError::DrawnByRules);
         }

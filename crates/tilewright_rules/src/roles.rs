@@ -12,9 +12,8 @@ pub fn roles_at<'a>(level: &'a Level, layer: &Layer, cell: IVec2) -> Vec<&'a Rol
         .tiles_at(cell)
         .filter_map(|tile| definitions.tile_info(tile))
         .flat_map(|info| &info.roles);
-    let entry = cells.values.as_ref().and_then(|values| {
-        definitions.legends.get(values.legend)?.entries.get(&values.grid.get(cell))
-    });
+    let entry =
+        definitions.legend_of(cells).and_then(|legend| legend.entries.get(&cells.value_at(cell)));
     let mut roles: Vec<_> = of_tiles.chain(entry.iter().flat_map(|entry| &entry.roles)).collect();
     roles.sort();
     roles.dedup();

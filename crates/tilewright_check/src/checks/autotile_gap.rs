@@ -31,13 +31,10 @@ fn of_neighbour_rules(level: &Level) -> Vec<Diagnostic> {
             .terms()
             .iter()
             .any(|term| term.offset == IVec2::ZERO && term.present && term.role.is_none());
-        is_own_cell
-            && pattern.terms().len() > 1
-            && !rule.over
-            && definitions.tileset_named(&rule.tileset).is_some()
+        is_own_cell && pattern.terms().len() > 1 && !rule.over
     };
     let rules: Vec<_> =
-        definitions.autotile.iter().map(|rule| &rule.value).filter(can_miss).collect();
+        definitions.usable_autotile().map(|rule| &rule.value).filter(can_miss).collect();
     if rules.is_empty() {
         return Vec::new();
     }

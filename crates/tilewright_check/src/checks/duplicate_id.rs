@@ -10,11 +10,7 @@ pub(super) fn check(project: &Project) -> Vec<Diagnostic> {
         project.slots.iter().map(|slot| &slot.header).filter(|header| header.key.is_repeat());
     let mut faults = Vec::from_iter(headers.map(|header| {
         let message = format!("an earlier level has the iid {} too", header.key.id());
-        Diagnostic::new(
-            Code::DuplicateId,
-            Location::from(&header.source).in_level(&header.name),
-            message,
-        )
+        Diagnostic::new(Code::DuplicateId, Location::of_level(header), message)
     }));
     let mut first_level = FxHashMap::default();
     for placed in project.levels().flat_map(|level| objects_of(level)) {

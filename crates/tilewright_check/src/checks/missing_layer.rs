@@ -1,7 +1,5 @@
 use tilewright_import::Requirement;
-use tilewright_level::{Code, Diagnostic, Level, nearest};
-
-use super::owners::level_location;
+use tilewright_level::{Code, Diagnostic, Level, Location, nearest};
 
 pub(super) fn check(level: &Level, rule: &Requirement) -> impl Iterator<Item = Diagnostic> {
     let names = || level.layers.iter().map(|layer| layer.name.as_str());
@@ -11,7 +9,7 @@ pub(super) fn check(level: &Level, rule: &Requirement) -> impl Iterator<Item = D
             .map(|name| format!("rename layer `{name}`, if that is the one")),
         ..Diagnostic::new(
             Code::MissingLayer,
-            level_location(level),
+            Location::of_level(&level.header),
             format!("the level has no layer `{wanted}`"),
         )
     })

@@ -18,8 +18,7 @@ pub(super) fn check(definitions: &Definitions, policy: &Policy) -> Vec<Diagnosti
     for (roles, source) in of_tiles.chain(of_values) {
         roles.iter().for_each(|role| _ = declared.entry(role).or_insert(source));
     }
-    let built_in =
-        Marker::ALL.map(Marker::name).into_iter().chain(["wall", "walls", "solid"]).map(Role::new);
+    let built_in = Marker::ALL.map(Marker::name).into_iter().chain(Role::WALLS).map(Role::new);
     let of_game = definitions.game_types.components.iter().filter(|known| known.on == Holder::Cell);
     let of_game = of_game.map(|known| Role::new(&known.class));
     let known: Vec<_> = built_in
@@ -46,9 +45,8 @@ pub(super) fn check(definitions: &Definitions, policy: &Policy) -> Vec<Diagnosti
         });
         faults.extend(meant.map(|meant| fault(source, role, meant)));
     }
-    let rules = definitions.autotile.iter();
-    let rules = rules.filter(|rule| definitions.tileset_named(&rule.tileset).is_some());
-    let of_rules = rules
+    let of_rules = definitions
+        .usable_autotile()
         .map(|rule| (&rule.source, [&rule.joins[..], std::slice::from_ref(&rule.role)].concat()));
     let of_team = policy.requirements.iter().map(|rule| (&rule.source, rule.blocked_by.clone()));
     for (source, roles) in of_rules.chain(of_team) {

@@ -2,7 +2,7 @@ use rustc_hash::FxHashMap;
 use tilewright_import::Requirement;
 use tilewright_level::{Code, Content, Diagnostic, Level, Location, Project, Scope, nearest};
 
-use super::owners::{Placed, level_location, objects_called, objects_of};
+use super::owners::{Placed, objects_called, objects_of};
 
 /// `levels` are those that the rule holds for.
 pub(super) fn check(project: &Project, levels: &[&Level], rule: &Requirement) -> Vec<Diagnostic> {
@@ -31,7 +31,7 @@ pub(super) fn check(project: &Project, levels: &[&Level], rule: &Requirement) ->
     let mut faults = Vec::new();
     match rule.per {
         Scope::Level => faults.extend(levels.iter().filter_map(|&level| {
-            judge("level", level_location(level), objects_called(level, name), &[level])
+            judge("level", Location::of_level(&level.header), objects_called(level, name), &[level])
         })),
         Scope::Layer => {
             for &level in levels {
@@ -56,7 +56,7 @@ pub(super) fn check(project: &Project, levels: &[&Level], rule: &Requirement) ->
         Scope::World if project.is_world && project.levels().count() == project.slots.len() => {
             for world in levels.chunk_by(|a, b| a.header.world == b.header.world) {
                 let found = world.iter().flat_map(|level| objects_called(level, name)).collect();
-                faults.extend(judge("world", level_location(world[0]), found, world));
+                faults.extend(judge("world", Location::of_level(&world[0].header), found, world));
             }
         }
         Scope::World => {}

@@ -3,12 +3,12 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashSet;
 use tilewright_import::Requirement;
 use tilewright_level::{
-    CellRect, CellSet, Code, Diagnostic, Geometry, IVec2, Level, LevelHeader, PixelRect, Vec2,
+    CellRect, CellSet, Code, Diagnostic, IVec2, Level, LevelHeader, Location, PixelRect, Vec2,
 };
 use tilewright_rules::MAX_AREA;
 
 use super::{
-    owners::{Placed, level_location, objects_called},
+    owners::{Placed, objects_called},
     walls::Walls,
 };
 
@@ -49,7 +49,7 @@ pub(super) fn check(level: &Level, rule: &Requirement) -> Vec<Diagnostic> {
     }
     if area.count() > MAX_AREA {
         let message = format!("the area to search for a way is past the limit of {MAX_AREA} cells");
-        return vec![Diagnostic::new(Code::OverLimit, level_location(level), message)];
+        return vec![Diagnostic::new(Code::OverLimit, Location::of_level(&level.header), message)];
     }
 
     let is_inside = |&cell: &IVec2| area.contains(cell) && lies_in(level, grid.center(cell));
@@ -89,8 +89,8 @@ fn holds(area: PixelRect, pixel: Vec2) -> bool {
 }
 
 fn lies_in(level: &Level, pixel: Vec2) -> bool {
-    let LevelHeader { orientation, cell_size, cells, bounds, infinite, .. } = level.header;
-    let own = Geometry { orientation, cell_size, offset: Vec2::ZERO };
+    let LevelHeader { cells, bounds, infinite, .. } = level.header;
+    let own = level.header.geometry();
     infinite || (holds(bounds, pixel) && cells.contains(own.cell_at(pixel)))
 }
 

@@ -54,10 +54,6 @@ impl Placed<'_> {
     }
 }
 
-pub(super) fn level_location(level: &Level) -> Location {
-    Location::from(&level.header.source).in_level(&level.header.name)
-}
-
 /// Something in a level that has properties.
 #[derive(Clone, Copy)]
 pub(super) enum Owner<'a> {
@@ -90,7 +86,7 @@ impl<'a> Owner<'a> {
 
     pub(super) fn location(self) -> Location {
         match self {
-            Self::Level(level) => level_location(level),
+            Self::Level(level) => Location::of_level(&level.header),
             Self::Layer(level, layer) => Location::of_layer(&level.header.name, layer),
             Self::Object(placed) => placed.location(),
         }

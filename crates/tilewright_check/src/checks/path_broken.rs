@@ -1,5 +1,4 @@
-use glam::IVec2;
-use tilewright_level::{CellRect, Code, Diagnostic};
+use tilewright_level::{CellRect, Code, Diagnostic, IVec2, pair};
 use tilewright_rules::Place;
 
 use super::{Track, path_dead_ramp, track::Walk};
@@ -115,8 +114,4 @@ impl Suspect {
             format!("{cause}, so enemies from the start at {} reach no end", pair(start.cell));
         track.fault(Code::PathBroken, self.place, message).with_help(help)
     }
-}
-
-fn pair(cell: IVec2) -> String {
-    format!("({}, {})", cell.x, cell.y)
 }

@@ -84,8 +84,8 @@ fn tiles(cells: &Cells, cell: IVec2) -> impl Iterator<Item = Tile> {
 
 /// What a cell holds, by role where it has one.
 fn describe((cells, definitions): Side, cell: IVec2) -> Option<String> {
-    let value = cells.values.as_ref().filter(|_| cells.value_at(cell) != 0).map(|values| {
-        let entry = definitions.legends[values.legend].entries.get(&cells.value_at(cell));
+    let value = definitions.legend_of(cells).filter(|_| cells.value_at(cell) != 0).map(|legend| {
+        let entry = legend.entries.get(&cells.value_at(cell));
         let role = entry.and_then(|entry| entry.roles.first());
         (
             role.map_or_else(|| format!("value {}", cells.value_at(cell)), ToString::to_string),

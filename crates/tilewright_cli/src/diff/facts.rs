@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, fmt::Debug, path::Path};
 
 use tilewright_level::{
     Art, Color, Content, Layer, Level, Object, Orientation, Picture, Properties, Role, Shape,
-    Stagger, Value, Vec2,
+    Stagger, Value, Vec2, pair,
 };
 
 use super::cells::describe_tile;
@@ -42,14 +42,10 @@ fn orientation(own: Orientation) -> String {
     let more = match own {
         Orientation::Staggered(stagger) => shift(stagger),
         Orientation::Hexagonal(stagger, side) => format!("{}, side {side}", shift(stagger)),
-        Orientation::Oblique { skew } => format!(", skew {}", pair(skew.as_vec2())),
+        Orientation::Oblique { skew } => format!(", skew {}", pair(skew)),
         _ => String::new(),
     };
     format!("{}{more}", own.name())
-}
-
-fn pair(pair: Vec2) -> String {
-    format!("({}, {})", pair.x, pair.y)
 }
 
 fn color(color: Color) -> String {
@@ -64,7 +60,7 @@ fn file(path: &Path, level: &Level) -> String {
 
 fn picture(picture: Picture, level: &Level) -> String {
     let image = file(&level.definitions.images[picture.image.0].path, level);
-    format!("{image} at {}, {}x{}", pair(picture.corner.as_vec2()), picture.size.x, picture.size.y)
+    format!("{image} at {}, {}x{}", pair(picture.corner), picture.size.x, picture.size.y)
 }
 
 fn value(own: &Value, level: &Level) -> String {
@@ -77,7 +73,7 @@ fn value(own: &Value, level: &Level) -> String {
         Value::Color(own) => color(*own),
         Value::File(path) => file(path, level),
         Value::Enum { kind, member } => format!("{kind}.{member}"),
-        Value::Cell(cell) => pair(cell.as_vec2()),
+        Value::Cell(cell) => pair(*cell),
         Value::Picture(own) => picture(*own, level),
         Value::Object { id, .. } => format!("object {id}"),
         Value::List(items) => {
@@ -106,7 +102,7 @@ pub(super) fn of_level(level: &Level, named: bool) -> Facts {
         ("background", header.background.map(color).unwrap_or_default()),
         (
             "place in the world",
-            format!("{} at depth {}", pair(header.world_position.as_vec2()), header.world_depth),
+            format!("{} at depth {}", pair(header.world_position), header.world_depth),
         ),
     ];
     facts(own, &header.properties, level)
@@ -118,8 +114,7 @@ pub(super) fn of_definitions(level: &Level, other: &Level) -> Facts {
     let (definitions, mut all) = (&level.definitions, Facts::new());
     let names = |roles: &[Role]| Vec::from_iter(roles.iter().map(Role::name)).join(", ");
     for tileset in &definitions.tilesets {
-        let image =
-            tileset.sheet.and_then(|sheet| definitions.images[sheet.image?.0].path.file_name());
+        let image = definitions.image_of(tileset).and_then(|image| image.path.file_name());
         let (name, image) = (&tileset.name, image.unwrap_or("images".as_ref()).display());
         all.insert(
             format!("tileset `{name}`"),

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use tilewright_level::printable;
+use tilewright_level::{pair, printable};
 
 use super::{
     changes::{Detail, LayerChange, LevelChange},
@@ -44,14 +44,13 @@ fn level(level: &LevelChange) -> Vec<String> {
     lines.extend(details(&level.details, "  "));
     lines.extend(level.layers.iter().flat_map(layer));
     for object in level.objects.iter().take(LISTED[1]) {
-        let ([x, y], name) = (
-            object.cell,
-            if object.name.is_empty() { String::new() } else { format!(" `{}`", object.name) },
-        );
+        let name =
+            if object.name.is_empty() { String::new() } else { format!(" `{}`", object.name) };
         lines.push(format!(
-            "  object {}{name}{} at ({x}, {y}) in `{}`",
+            "  object {}{name}{} at {} in `{}`",
             object.id,
             status(object.status),
+            pair(object.cell),
             object.layer
         ));
         lines.extend(details(&object.details, "    "));
@@ -71,12 +70,7 @@ fn level(level: &LevelChange) -> Vec<String> {
             Status::Removed => old,
             Status::Changed => format!("{old} -> {new}"),
         };
-        lines.push(format!(
-            "  route from ({}, {}){}: {length}",
-            route.start[0],
-            route.start[1],
-            status(route.status)
-        ));
+        lines.push(format!("  route from {}{}: {length}", pair(route.start), status(route.status)));
     }
     lines
 }
@@ -94,18 +88,16 @@ fn layer(layer: &LayerChange) -> Vec<String> {
     let mut lines = [vec![heading], details(&layer.details, "    ")].concat();
     if layer.status == Status::Changed {
         let listed = cells.list.iter().take(LISTED[0]);
-        lines.extend(listed.map(|cell| {
-            format!("    ({}, {}): {}", cell.cell[0], cell.cell[1], arrow(&cell.old, &cell.new))
-        }));
+        lines.extend(
+            listed.map(|cell| format!("    {}: {}", pair(cell.cell), arrow(&cell.old, &cell.new))),
+        );
         let (first, last) = (cells.all.extent().min, cells.all.extent().max - 1);
         lines.extend((total > LISTED[0]).then(|| {
             format!(
-                "    and {} more, all from ({}, {}) to ({}, {})",
+                "    and {} more, all from {} to {}",
                 total - LISTED[0],
-                first.x,
-                first.y,
-                last.x,
-                last.y
+                pair(first),
+                pair(last)
             )
         }));
     }

@@ -3,10 +3,10 @@
 use std::io::{self, Write};
 
 use serde::Serialize;
-use tilewright_level::{Level, Marker, printable};
+use tilewright_level::{Level, Marker, pair, printable};
 use tilewright_rules::{Forks, Line, Paths, Step, roles_at};
 
-use super::{Arguments, pair, rounded};
+use super::{Arguments, rounded};
 use crate::{
     Format,
     output::{count, write_json},

@@ -6,10 +6,10 @@ use std::{
 };
 
 use serde::Serialize;
-use tilewright_level::{Level, printable};
+use tilewright_level::{Level, pair, printable};
 use tilewright_rules::{Departure, Due, Paths, Start, Walker, Wave};
 
-use super::{Arguments, pair};
+use super::Arguments;
 use crate::{
     Format, Outcome,
     output::{count, write_json},

@@ -67,9 +67,9 @@ pub(super) fn with_only(
     for layer in level.layers.iter_mut().rev() {
         let is_it =
             |own: &Members| own.get("layerDefUid").is_some_and(|uid| uid.0 == layer.key.id());
-        let values = layer.cells().and_then(|cells| cells.values.as_ref());
-        let Some(values) = values.filter(|_| !own.iter().any(is_it)) else { continue };
-        let legend = level.definitions.legends.get(values.legend).map(|legend| &legend.value);
+        let cells = layer.cells().filter(|cells| cells.values.is_some());
+        let Some(cells) = cells.filter(|_| !own.iter().any(is_it)) else { continue };
+        let legend = level.definitions.legend_of(cells);
         uid = uid.saturating_add(1);
         added.push(skeleton::layer(&layer.name, uid, layer.geometry.cell_size.x, legend));
         layer.key = Key::new(&uid.to_string());

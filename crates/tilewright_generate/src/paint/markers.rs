@@ -60,11 +60,11 @@ pub(super) fn mark(
 
 /// The value or tile that gives a cell of this layer a role.
 fn fill_of(cells: &Cells, definitions: &Definitions, role: &Role) -> Option<Fill> {
-    let Some(values) = &cells.values else {
+    if cells.values.is_none() {
         let tile = definitions.find_tile(|tile| tile.roles.contains(role));
         return tile.filter(|_| cells.auto.is_none()).map(|tile| (0, Some(tile)));
-    };
-    let mut entries = definitions.legends.get(values.legend)?.entries.iter();
+    }
+    let mut entries = definitions.legend_of(cells)?.entries.iter();
     entries.find(|(_, entry)| entry.roles.contains(role)).map(|(&value, entry)| (value, entry.tile))
 }
 

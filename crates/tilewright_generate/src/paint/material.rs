@@ -125,9 +125,8 @@ fn cell_layers(like: &Level) -> impl Iterator<Item = (usize, &Cells)> {
 }
 
 fn legends(like: &Level) -> impl Iterator<Item = (usize, &Cells, &Legend)> {
-    cell_layers(like).filter_map(|(index, cells)| {
-        Some((index, cells, &like.definitions.legends.get(cells.values.as_ref()?.legend)?.value))
-    })
+    cell_layers(like)
+        .filter_map(|(index, cells)| Some((index, cells, like.definitions.legend_of(cells)?)))
 }
 
 fn terrain_sets(definitions: &Definitions) -> impl Iterator<Item = (usize, &TerrainSet)> {

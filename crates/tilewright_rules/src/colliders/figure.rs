@@ -1,7 +1,7 @@
 //! The shape that an editor gives an object, as collision shapes.
 
 use glam::{Affine2, Mat2, Vec2};
-use tilewright_level::{Geometry, Object, PixelRect, Shape};
+use tilewright_level::{Geometry, Object, Shape};
 
 use super::{CollisionShape, polygon, shape::around_segment};
 
@@ -10,7 +10,7 @@ const FAR: f32 = 1e9;
 
 /// An object's own shapes, where `to` takes the points around its pivot.
 pub(super) fn shapes_of(object: &Object, to: Affine2) -> Vec<CollisionShape> {
-    let area = PixelRect::new(-object.size * object.pivot, object.size);
+    let area = object.own_box();
     let (center, radii) = (area.center(), object.size.abs() / 2.0);
     let mut shapes = match &object.shape {
         Shape::Point | Shape::Text(_) => None,

@@ -177,7 +177,7 @@ impl Reader<'_> {
             let waves = written::of_owner(&header.properties, &mut problems);
             self.authored.forks =
                 parsed(header.properties.text("forks"), &mut problems).unwrap_or_default();
-            self.note(problems, || Location::from(&header.source).in_level(&header.name));
+            self.note(problems, || Location::of_level(header));
             self.authored.schedule =
                 Schedule::new(starts, waves, std::mem::take(&mut self.waves_by_start));
         }
