@@ -204,7 +204,8 @@ impl LiveLevel {
         walkers: impl IntoIterator<Item = &'w Walker>,
     ) -> Result<Option<CutOff>, EditError> {
         let (index, _, area) = find(&self.level, layer.into(), area.into())?;
-        Ok(self.paths().would_cut_off(index, area, walkers))
+        let legs = walkers.into_iter().filter_map(|walker| walker.leg_on_track(self.paths()));
+        Ok(self.paths().would_cut_off(index, area, legs))
     }
 
     /// What the game has changed and blocked, to be saved.

@@ -10,6 +10,7 @@ pub(crate) mod markers;
 mod ramp_links;
 mod route;
 mod search;
+mod start;
 
 use std::{
     ops::Range,
@@ -37,6 +38,7 @@ pub use self::{
     lines::{Line, Patrol},
     markers::Markers,
     route::Step,
+    start::{Departure, Start},
 };
 pub(crate) use self::{detours::Outlook, forks::Chooser, ramp_links::RampLinks};
 use crate::Schedule;
@@ -57,27 +59,6 @@ impl Place {
     /// Sorts by row, then column, then layer.
     pub fn reading_order(self) -> impl Ord {
         (self.cell.y, self.cell.x, self.layer)
-    }
-}
-
-/// Where a walker sets out.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Start {
-    /// A `path_start`, or any other path cell.
-    Cell(Place),
-    /// The first corner of the [`Line`] with this key.
-    Line(Key),
-}
-
-impl From<Place> for Start {
-    fn from(place: Place) -> Self {
-        Self::Cell(place)
-    }
-}
-
-impl From<&Line> for Start {
-    fn from(line: &Line) -> Self {
-        Self::Line(line.key.clone())
     }
 }
 

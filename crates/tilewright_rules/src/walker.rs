@@ -10,33 +10,13 @@ use serde::{Deserialize, Serialize};
 use tilewright_level::{Direction, Marker};
 
 use self::{line::OnLine, track::OnTrack};
-use crate::{Forks, Paths, Patrol, Start, Step};
+use crate::{Departure, Paths, Patrol, Start, Step};
 
 /// Anything below 0, and NaN, counts as 0. A patrol never ends, so a step of time has to.
 #[inline]
 fn sane(speed: f32) -> f64 {
     const TOP_SPEED: f32 = 1e6;
     f64::from(if speed > 0.0 { speed.min(TOP_SPEED) } else { 0.0 })
-}
-
-/// Where and how a walker sets out. A [`Place`](crate::Place), a [`Line`](crate::Line) and a
-/// [`Start`] each turn into one.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Departure {
-    /// Where.
-    pub start: Start,
-    /// Instead of the start's or the level's rule.
-    pub forks: Option<Forks>,
-    /// Instead of the line's own.
-    pub patrol: Option<Patrol>,
-    /// How many left the start before it, which decides its choices where enemies spread.
-    pub number: u64,
-}
-
-impl<T: Into<Start>> From<T> for Departure {
-    fn from(start: T) -> Self {
-        Self { start: start.into(), forks: None, patrol: None, number: 0 }
-    }
 }
 
 /// Something that happened to a walker.

@@ -8,7 +8,6 @@ use super::{
     graph::{Graph, NOWHERE, Node, Visit, flag},
     search::Reach,
 };
-use crate::Walker;
 
 /// Who would have no way to an end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,12 +39,13 @@ impl Outlook {
 
 impl Paths {
     /// Who would lose their way to an end if some cells of a layer were blocked: a start, or one of
-    /// the walkers. Those that have no way as it is do not count. A start itself cannot be blocked.
-    pub fn would_cut_off<'a>(
+    /// the walkers, each given by its last and next step. Those that have no way as it is do not
+    /// count. A start itself cannot be blocked.
+    pub(crate) fn would_cut_off(
         &self,
         layer: usize,
         area: CellRect,
-        walkers: impl IntoIterator<Item = &'a Walker>,
+        legs: impl Iterator<Item = (Step, Option<Step>)>,
     ) -> Option<CutOff> {
         let (graph, now) = (&*self.graph, &self.field(Forks::Shortest).reach);
         let cells = graph.layer(layer)?.nodes.within(area).into_iter();
@@ -55,8 +55,7 @@ impl Paths {
         }
         let mut flags = self.flags().to_vec();
         nodes.iter().for_each(|&node| flags[node as usize] |= flag::BLOCKED);
-        let legs =
-            Vec::from_iter(walkers.into_iter().filter_map(|walker| walker.leg_on_track(self)));
+        let legs = Vec::from_iter(legs);
         let places = legs
             .iter()
             .flat_map(|&(last, next)| [last, next.unwrap_or(last)].map(|step| step.place));
