@@ -11,11 +11,9 @@ use self::rule::{Rule, Setting};
 use crate::{
     EditError,
     draft::within_limit,
+    error::MAX_TILES,
     window::{Window, radius_of},
 };
-
-/// The most tiles that one run of a level's rules gives. More would not fit in an LDtk file of 1 GiB.
-pub(crate) const MAX_TILES: usize = 1 << 24;
 
 /// A copy of a level with the tiles that its LDtk rules give now, in place of the baked ones.
 pub fn with_fresh_auto_layers(level: &Level) -> Result<Level, EditError> {

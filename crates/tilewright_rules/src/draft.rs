@@ -3,10 +3,7 @@
 use glam::IVec2;
 use tilewright_level::{CellRect, CellSet, Level, Tile};
 
-use crate::EditError;
-
-/// The most cells that one fill, or one run of rules over a whole layer, takes: 8192×8192.
-pub const MAX_AREA: u64 = 1 << 26;
+use crate::{EditError, MAX_AREA};
 
 pub(crate) fn within_limit(area: CellRect) -> Result<CellRect, EditError> {
     if area.count() > MAX_AREA { Err(EditError::TooLarge) } else { Ok(area) }

@@ -32,14 +32,6 @@ impl Beyond {
     }
 }
 
-/// The place of `item` in a list, to which it is added if it is new.
-pub(crate) fn intern<T: PartialEq>(list: &mut Vec<T>, item: T) -> usize {
-    list.iter().position(|known| *known == item).unwrap_or_else(|| {
-        list.push(item);
-        list.len() - 1
-    })
-}
-
 /// How far some terms look.
 pub(crate) fn radius_of<'a>(terms: impl Iterator<Item = &'a Term>) -> i32 {
     terms.map(|term| term.offset.abs().max_element()).max().unwrap_or(0)

@@ -6,7 +6,10 @@ use tilewright_level::{
 };
 
 use super::noise::{hash, perlin};
-use crate::window::{Beyond, Term, Window, intern};
+use crate::{
+    intern::intern,
+    window::{Beyond, Term, Window},
+};
 
 /// What all rules of a layer share.
 pub(super) struct Setting<'a> {

@@ -5,7 +5,7 @@ use tilewright_level::{
     CellRect, CellSet, Flip, RuleCell, RuleInput, RuleMap, RuleOptions, Spot, Tile,
 };
 
-use crate::{chance::Weighted, window::intern};
+use crate::{chance::Weighted, intern::intern};
 
 #[derive(Debug)]
 pub(super) struct Rule {

@@ -8,7 +8,8 @@ use tilewright_level::{
 
 use crate::{
     chance::Weighted,
-    window::{Beyond, Term, intern},
+    intern::intern,
+    window::{Beyond, Term},
 };
 
 /// In the order of the bits that index a rule's tiles.
