@@ -133,7 +133,7 @@ fn check_level(level: &Level, rules: &[&Requirement], faults: &mut Vec<Diagnosti
     if level.definitions.lacks_roles {
         return;
     }
-    let Some((ref paths, bad_waves)) = Paths::checked(limits::PATH_CELLS, level) else {
+    let Some((ref paths, bad_waves)) = Paths::checked(level, limits::PATH_CELLS) else {
         let fault =
             limits::exceeded(&level.header.source, "the number of path cells", limits::PATH_CELLS);
         return faults.push(fault);

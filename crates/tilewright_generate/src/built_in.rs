@@ -3,7 +3,10 @@
 use tilewright_import::{Levels, Memory, block_on, import};
 use tilewright_level::Level;
 
-use crate::{GenerateError, MAX_TILE_SIZE, error::require};
+use crate::{
+    GenerateError,
+    error::{MAX_TILE_SIZE, require},
+};
 
 pub(crate) const TILE_SIZE: u32 = 16;
 

@@ -5,9 +5,9 @@ use tilewright_level::CHUNK_SIDE;
 use tilewright_rules::EditError;
 
 /// The most cells in a generated level: 4096×4096. A side below 32 counts as 32.
-pub const MAX_CELLS: u64 = 1 << 24;
+pub(crate) const MAX_CELLS: u64 = 1 << 24;
 /// The greatest side of a cell in built-in art, in pixels.
-pub const MAX_TILE_SIZE: u32 = 256;
+pub(crate) const MAX_TILE_SIZE: u32 = 256;
 
 /// Why no level was generated.
 #[derive(Clone, Debug, PartialEq)]

@@ -29,7 +29,7 @@ mod terrain;
 mod track;
 
 pub use dungeon::Dungeon;
-pub use error::{GenerateError, MAX_CELLS, MAX_TILE_SIZE};
+pub use error::GenerateError;
 pub use maze::{Maze, MazeMode};
 pub use paint::Materials;
 pub use terrain::Terrain;

@@ -56,7 +56,7 @@ pub struct Cell<'a> {
 
 impl<'a> Cell<'a> {
     /// `None` outside the map, and for a layer that the level lacks.
-    pub fn of<'n>(
+    pub(crate) fn of<'n>(
         level: &'a Level,
         layer: impl Into<WhichLayer<'n>>,
         position: IVec2,

@@ -110,17 +110,17 @@ impl LiveLevel {
         cell: IVec2,
         paint: &Paint,
     ) -> Result<Patch, EditError> {
-        self.fill(layer, cell.into(), paint)
+        self.fill(layer, cell, paint)
     }
 
     /// Paints the part of a block that lies in the map. An infinite map grows to hold it.
     pub fn fill<'n>(
         &mut self,
         layer: impl Into<WhichLayer<'n>>,
-        area: CellRect,
+        area: impl Into<CellRect>,
         paint: &Paint,
     ) -> Result<Patch, EditError> {
-        let (index, cells, area) = find(&self.level, layer.into(), area)?;
+        let (index, cells, area) = find(&self.level, layer.into(), area.into())?;
         let size = self.level.header.cells;
         let changed = match self.derived.brushes.paint(&self.level, index, area, paint)? {
             Some(tiles) => {

@@ -101,7 +101,7 @@ impl Paths {
 
     /// As [`Paths::new`], with the faults of the level's waves, unless it has more than `most` path
     /// cells.
-    pub fn checked(most: usize, level: &Level) -> Option<(Self, Vec<Diagnostic>)> {
+    pub fn checked(level: &Level, most: usize) -> Option<(Self, Vec<Diagnostic>)> {
         let markers = MarkerGrids::new(level);
         let cells = markers.layers.iter().flat_map(Grid::iter);
         let is_within = cells.filter(|(_, markers)| !markers.is_empty()).nth(most).is_none();
@@ -203,7 +203,7 @@ impl Paths {
 
     /// The middle of a cell of a path layer, in the level's pixels.
     #[inline]
-    pub fn center(&self, place: Place) -> Option<Vec2> {
+    pub(crate) fn center(&self, place: Place) -> Option<Vec2> {
         Some(self.graph.layer(place.layer)?.geometry.center(place.cell))
     }
 

@@ -169,6 +169,7 @@ impl Walker {
     /// Walks for `seconds` if nothing happens in them, and says whether it did. It reads little
     /// memory, so a loop over very many walkers can leave the rest for [`Walker::next_event`].
     #[inline]
+    #[doc(hidden)]
     pub fn try_stride(&mut self, paths: &Paths, speed: f32, seconds: f64) -> bool {
         let walked = self.walked + (sane(speed) * seconds).max(0.0);
         let is_uneventful =
@@ -182,6 +183,7 @@ impl Walker {
     /// Has the processor fetch the rest of it. Doing so for a few dozen in a row, before
     /// [`Walker::next_event`], makes their waits for memory overlap.
     #[inline]
+    #[doc(hidden)]
     pub fn read_ahead(&self) {
         let Journey { course, last, next, told, .. } = &*self.journey;
         // A field from each of its lines of memory.
@@ -190,6 +192,7 @@ impl Walker {
 
     /// As [`Walker::read_ahead`] and after it, for the part of the paths that it comes to.
     #[inline]
+    #[doc(hidden)]
     pub fn read_way_ahead(&self, paths: &Paths) {
         self.journey.next.iter().for_each(|next| paths.read_ahead(next.place));
     }
@@ -239,6 +242,7 @@ impl Walker {
     /// Finds its way again if the paths have changed: undisturbed while its step leads to an end,
     /// or turning round where that has become shorter. If its cell is gone, it goes on from the
     /// nearest one between a start and an end. With no way on, it waits where it is.
+    #[doc(hidden)]
     pub fn follow(&mut self, paths: &Paths) {
         if self.version == paths.version || self.has_arrived() {
             return;
