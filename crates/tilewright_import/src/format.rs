@@ -1,4 +1,4 @@
-use std::path::Path;
+use std::{ffi::OsStr, path::Path};
 
 use serde::{Deserialize, de::IgnoredAny};
 
@@ -46,6 +46,14 @@ impl Format {
         let has = |mark: &str| memchr::memmem::find(content, mark.as_bytes()).is_some();
         has_extension(path, &["tsj"])
             || (has_extension(path, &["tsx"]) && has("<tileset ") && has("tilewidth="))
+    }
+
+    /// Whether a file's name is that of a Tiled project, in any letter case.
+    pub fn is_tiled_project(name: &OsStr) -> bool {
+        // Not `has_extension`: this is asked of each name in each folder above a level.
+        const ENDING: &[u8; 14] = b".tiled-project";
+        let end = name.as_encoded_bytes().last_chunk::<{ ENDING.len() }>();
+        end.is_some_and(|end| end.eq_ignore_ascii_case(ENDING))
     }
 
     /// Whether a Tiled map holds AutoMapping rules: it has layers like `input_…` and `output_…`.

@@ -159,6 +159,21 @@ impl PixelRect {
         Self { min, max: self.max.min(other.max).max(min) }
     }
 
+    /// What a hole leaves of it, as up to four rectangles that do not overlap.
+    pub fn without(self, hole: Self) -> Vec<Self> {
+        if !self.overlaps(hole) {
+            return vec![self];
+        }
+        let hole = hole.intersection(self);
+        let around = [
+            Self { max: self.max.with_y(hole.min.y), ..self },
+            Self { min: self.min.with_y(hole.max.y), ..self },
+            Self { min: hole.min.with_x(self.min.x), max: hole.max.with_x(hole.min.x) },
+            Self { min: hole.min.with_x(hole.max.x), max: hole.max.with_x(self.max.x) },
+        ];
+        around.into_iter().filter(|part| part.size().min_element() > 0.0).collect()
+    }
+
     /// Whether the two share more than an edge.
     pub fn overlaps(self, other: Self) -> bool {
         self.min.cmplt(other.max).all() && other.min.cmplt(self.max).all()
@@ -168,5 +183,26 @@ impl PixelRect {
     #[must_use]
     pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_hole_leaves_the_parts_around_it() {
+        let rect = |[left, top, right, bottom]: [u8; 4]| PixelRect {
+            min: Vec2::new(left.into(), top.into()),
+            max: Vec2::new(right.into(), bottom.into()),
+        };
+        let left_by = |hole| rect([0, 0, 4, 4]).without(rect(hole));
+        assert_eq!(
+            left_by([1, 1, 2, 3]),
+            [[0, 0, 4, 1], [0, 3, 4, 4], [0, 1, 1, 3], [2, 1, 4, 3]].map(rect)
+        );
+        assert_eq!(left_by([2, 0, 9, 9]), [rect([0, 0, 2, 4])]);
+        assert_eq!(left_by([4, 0, 9, 9]), [rect([0, 0, 4, 4])]);
+        assert!(left_by([0, 0, 9, 9]).is_empty());
     }
 }

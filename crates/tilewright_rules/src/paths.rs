@@ -22,7 +22,7 @@ use std::{
 
 use glam::{IVec2, Vec2};
 use serde::{Deserialize, Serialize};
-use tilewright_level::{Diagnostic, Grid, Key, Level, Side};
+use tilewright_level::{Diagnostic, Grid, Key, Level, Role, Side};
 
 use self::{
     authored::Authored,
@@ -162,6 +162,12 @@ impl Paths {
     /// The line of the object with this key.
     pub fn line(&self, key: &Key) -> Option<&Line> {
         self.lines().get(*self.authored.line_by_key.get(key)?)
+    }
+
+    /// The first line of just this name, or else the first whose name is the same as a [`Role`].
+    pub fn line_named(&self, name: &str) -> Option<&Line> {
+        let similar = || self.lines().iter().find(|line| Role::is_same(&line.name, name));
+        self.lines().iter().find(|line| line.name == name).or_else(similar)
     }
 
     /// The waves that the designer wrote.

@@ -1,7 +1,7 @@
 use serde_json::json;
 use tilewright_import::{Disk, Memory};
-use tilewright_level::{Level, Vec2};
-use tilewright_rules::{Departure, LiveLevel, Paths, Patrol, Walker};
+use tilewright_level::{IVec2, Level, Vec2};
+use tilewright_rules::{Departure, LiveLevel, Paths, Patrol, Place, Start, Walker};
 use tilewright_tests::{
     check, corpus, example_levels, files_of, first_level, named_sketch, read_json,
 };
@@ -127,4 +127,33 @@ fn a_list_of_points_that_ldtk_draws_closed_is_a_loop() {
     let level =
         first_level(&check(Memory::default().with("a.ldtk", project.to_string()), "a.ldtk"));
     assert_at(&after(&level, None, 12.0 + 9.5), 40.0, 208.0);
+}
+
+#[test]
+fn a_lines_name_is_compared_like_a_role() {
+    let paths = Paths::new(&with_line(r#"name="North Road""#, CORNER));
+    assert_eq!(paths.line_named("north_road"), Some(&paths.lines()[0]));
+    assert_eq!(paths.line_named("north"), None);
+}
+
+#[test]
+fn an_object_starts_on_its_line_or_on_the_topmost_path_cell_under_it() {
+    let objects = format!(
+        r#"<objectgroup name="o"><object id="1">{CORNER}</object>
+        <object id="2" x="16" y="0" width="16" height="16"/><object id="3" x="24" y="24"/></objectgroup>"#
+    );
+    let tmx = named_sketch(&[("ground", "S+E aaa"), ("bridge", ".+. ...")], &objects);
+    let level = first_level(&check(files_of(&tmx), "level.tmx"));
+    let paths = Paths::new(&level);
+    let starts =
+        level.layer("o").unwrap().objects().iter().map(|object| paths.start_of(&level, object));
+    let on_bridge = Start::Cell(Place { layer: 1, cell: IVec2::new(1, 0) });
+    assert_eq!(
+        Vec::from_iter(starts),
+        [
+            Some((Start::from(&paths.lines()[0]), Vec2::ZERO)),
+            Some((on_bridge, Vec2::splat(-8.0))),
+            None
+        ]
+    );
 }

@@ -57,9 +57,8 @@ pub(super) fn run(
                     || (Format::depends_on_content(path)
                         && std::fs::read(path)
                             .is_ok_and(|content| Format::of(path, &content).is_some()))
-                    || ["ignore", ".tsx", ".tsj", ".tiled-project"]
-                        .iter()
-                        .any(|ending| name.ends_with(ending))
+                    || Format::is_tiled_project(path.as_os_str())
+                    || ["ignore", ".tsx", ".tsj"].iter().any(|ending| name.ends_with(ending))
             };
             files.iter().any(|file| file.starts_with(path))
                 || (path.parent().is_some_and(|folder| searched.contains(folder)) && may_be_new())

@@ -69,3 +69,12 @@ fn a_background_keeps_its_alpha() {
         assert!(project.read("b.txt").contains(&format!("background = \"{color}\"")));
     }
 }
+
+#[test]
+fn a_tiled_project_is_found_in_any_letter_case() {
+    let project = with_a_rule("")
+        .with("all.txt", "rules.tmx")
+        .with("Game.Tiled-Project", r#"{"automappingRulesFile": "all.txt"}"#);
+    std::fs::remove_file(project.path().join("rules.txt")).unwrap();
+    autotiled(&project);
+}

@@ -15,7 +15,7 @@ use super::{
     json::Translator,
     properties::{self, inherit},
 };
-use crate::{Files, importer::Importer, json::parse, limits, reference::Reference, text};
+use crate::{Files, Format, importer::Importer, json::parse, limits, reference::Reference, text};
 
 #[derive(Default)]
 pub(crate) struct Types {
@@ -274,9 +274,7 @@ async fn nearest_project(importer: &mut Importer<'_, impl Files>, map: &Path) ->
             Some(known) => known,
             None => {
                 let Ok(names) = importer.recall(&folder).await else { continue };
-                let projects = names
-                    .iter()
-                    .filter(|name| name.as_encoded_bytes().ends_with(b".tiled-project"));
+                let projects = names.iter().filter(|name| Format::is_tiled_project(name));
                 let project = projects.min().map(|name| folder.join(name));
                 importer.shared.projects.keep(folder, project)
             }

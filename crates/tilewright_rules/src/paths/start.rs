@@ -1,9 +1,9 @@
 //! Where and how a walker sets out.
 
 use serde::{Deserialize, Serialize};
-use tilewright_level::Key;
+use tilewright_level::{Key, Layer, Level, Object, Vec2};
 
-use super::{Forks, Line, Patrol, Place};
+use super::{Forks, Line, Paths, Patrol, Place};
 
 /// Where a walker sets out.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -43,5 +43,23 @@ pub struct Departure {
 impl<T: Into<Start>> From<T> for Departure {
     fn from(start: T) -> Self {
         Self { start: start.into(), forks: None, patrol: None, number: 0 }
+    }
+}
+
+impl Paths {
+    /// Where one of a level's objects sets out: on its own line, or else on the topmost path cell
+    /// under its middle. With it comes the way from there to the object's pivot, in pixels.
+    pub fn start_of(&self, level: &Level, object: &Object) -> Option<(Start, Vec2)> {
+        if let Some(line) = self.line(&object.key) {
+            return Some((line.into(), line.to_pivot));
+        }
+        let has_it = |layer: &&Layer| layer.objects().iter().any(|other| other.key == object.key);
+        let geometry = level.layers.iter().find(has_it)?.geometry;
+        let middle = object.middle(geometry);
+        let under =
+            |layer| Some(Place { layer, cell: self.graph.layer(layer)?.geometry.cell_at(middle) });
+        let places = self.layers().filter_map(under);
+        let place = places.filter(|&place| !self.markers(place).is_empty()).last()?;
+        Some((place.into(), geometry.project(object.position) - middle))
     }
 }
