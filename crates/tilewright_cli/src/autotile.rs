@@ -1,12 +1,12 @@
 use std::{error::Error, path::PathBuf};
 
 use rayon::prelude::*;
-use tilewright_export::{Change, ExportError, rewrite};
+use tilewright_export::{Change, rewrite};
 use tilewright_import::{Disk, Format, block_on, import_with_rule_maps, normalize};
 use tilewright_level::{Code, Editor, Level, printable};
 use tilewright_rules::{EditError, LiveLevel, with_fresh_auto_layers};
 
-use crate::{Outcome, output::count};
+use crate::output::{count, mention};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -20,22 +20,13 @@ pub(crate) struct Arguments {
     seed: u64,
 }
 
-pub(crate) fn run(arguments: &Arguments) -> Outcome {
-    let Err(error) = autotile(arguments) else { return Outcome::Done };
-    anstream::eprintln!("error: {}", printable(&error.to_string()));
-    match error.downcast_ref() {
-        Some(ExportError::WrongExtension(_)) => Outcome::Misused,
-        _ => Outcome::Faulty,
-    }
-}
-
-fn autotile(Arguments { file, output, seed }: &Arguments) -> Result<(), Box<dyn Error>> {
+pub(crate) fn run(Arguments { file, output, seed }: &Arguments) -> Result<(), Box<dyn Error>> {
     if Format::by_name(file) == Some(Format::TiledWorld) {
         return Err("a world has no tiles of its own; name one of its maps".into());
     }
     let read = block_on(import_with_rule_maps(&mut Disk::default(), file));
     let read = tilewright_check::check_levels(read);
-    read.diagnostics.iter().for_each(|fault| anstream::eprintln!("{fault}"));
+    mention(&read.diagnostics);
 
     // What could not be read would be missing from the copy, or be tiled wrongly.
     let lossy = read.diagnostics.iter().any(|fault| fault.code == Code::TileOutOfRange);
@@ -77,11 +68,10 @@ fn describe_rules(levels: &[&Level]) -> String {
     let auto_layers = cells.filter(|cells| cells.auto.is_some()).count();
     let (rule_maps, neighbour_rules) = levels.first().map_or((0, 0), |level| {
         let definitions = &level.definitions;
-        let usable = definitions
-            .autotile
-            .iter()
-            .filter(|rule| definitions.tileset_named(&rule.tileset).is_some());
-        (definitions.rule_maps.as_deref().map_or(0, <[_]>::len), usable.count())
+        (
+            definitions.rule_maps.as_deref().map_or(0, <[_]>::len),
+            definitions.usable_autotile().count(),
+        )
     });
     let counts =
         [(auto_layers, "auto-layer"), (rule_maps, "rule map"), (neighbour_rules, "neighbour rule")];

@@ -3,40 +3,13 @@ mod options;
 use std::{error::Error, path::Path};
 
 use tilewright_export::{ExportError, Model, new_file_extensions, write_new};
-use tilewright_generate::GenerateError;
 use tilewright_import::{Disk, block_on, has_extension, import_with_rule_maps, normalize};
 use tilewright_level::{Level, Project, Severity, printable};
 
 pub(crate) use self::options::Generator;
-use crate::Outcome;
+use crate::{failure::Misuse, output::mention};
 
-/// Wrong usage that parsing the command line cannot find.
-#[derive(Debug)]
-struct Misuse(String);
-
-impl std::fmt::Display for Misuse {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        out.write_str(&self.0)
-    }
-}
-
-impl Error for Misuse {}
-
-pub(crate) fn run(generator: &Generator) -> Outcome {
-    let Err(error) = generate(generator) else { return Outcome::Done };
-    anstream::eprintln!("error: {}", printable(&error.to_string()));
-    match error.downcast_ref() {
-        Some(GenerateError::NoMaterial { .. } | GenerateError::HiddenWall { .. }) => {
-            anstream::eprintln!("help: name what to paint with `--wall NAME` and `--floor NAME`");
-            Outcome::Misused
-        }
-        Some(GenerateError::BadSetting(_)) => Outcome::Misused,
-        _ if error.is::<Misuse>() => Outcome::Misused,
-        _ => Outcome::Faulty,
-    }
-}
-
-fn generate(generator: &Generator) -> Result<(), Box<dyn Error>> {
+pub(crate) fn run(generator: &Generator) -> Result<(), Box<dyn Error>> {
     let options::Shared { output, like, level: name, .. } = generator.shared();
     let read = like.as_deref().map(read_model).transpose()?;
     let project = read.as_ref().map(|(project, _)| project);
@@ -72,7 +45,7 @@ fn generate(generator: &Generator) -> Result<(), Box<dyn Error>> {
     anstream::eprintln!("Wrote {shown}: {}x{} cells.", size.x, size.y);
     // A team's own checks can ask for more than a generator gives.
     if let Some((_, configured)) = read
-        && crate::read(output).policies.is_empty()
+        && crate::input::read(output).policies.is_empty()
         && configured
     {
         anstream::eprintln!(
@@ -87,7 +60,7 @@ fn generate(generator: &Generator) -> Result<(), Box<dyn Error>> {
 /// matter, but a tileset or rule that cannot be read does.
 fn read_model(file: &Path) -> Result<(Project, bool), Box<dyn Error>> {
     let read = block_on(import_with_rule_maps(&mut Disk::default(), file));
-    read.diagnostics.iter().for_each(|fault| anstream::eprintln!("{fault}"));
+    mention(&read.diagnostics);
     let sound = read.diagnostics.iter().all(|fault| fault.severity != Severity::Error);
     Ok((read.project.filter(|_| sound).ok_or("nothing was written")?, !read.policies.is_empty()))
 }

@@ -4,24 +4,25 @@ mod autotile;
 mod check;
 mod diff;
 mod explain;
+mod failure;
 mod generate;
 mod info;
+mod input;
 mod new;
 mod output;
 mod paths;
 mod png_file;
 mod render;
-mod report;
 
 use std::{
+    error::Error,
     io::{self, BufWriter, Write},
-    path::{Path, PathBuf},
+    path::PathBuf,
     process::ExitCode,
 };
 
 use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
-use tilewright_draw::Decoder;
-use tilewright_import::{CONFIG_SCHEMA, Disk, Import, block_on};
+use tilewright_import::CONFIG_SCHEMA;
 use tilewright_level::Code;
 
 /// Starts, checks, draws, describes, autotiles and generates Tiled and LDtk levels and text maps.
@@ -90,44 +91,37 @@ impl Outcome {
 fn main() -> ExitCode {
     let command = Arguments::parse().command;
     let mut out = BufWriter::new(output::UntilClosed(anstream::stdout()));
-    let outcome = match command {
-        Command::New(arguments) => Ok(new::run(&arguments)),
-        Command::Completions { shell } => write_completions(shell, &mut out),
-        Command::Check(arguments) => check::run(&arguments, &mut out),
-        Command::Explain { code } => explain::run(code, &mut out).map(|()| Outcome::Done),
-        Command::Schema => write!(out, "{CONFIG_SCHEMA}").map(|()| Outcome::Done),
-        Command::Diff(arguments) => Ok(diff::run(&arguments, &mut out)),
-        Command::Autotile(arguments) => Ok(autotile::run(&arguments)),
-        Command::Generate(generator) => Ok(generate::run(&generator)),
-        Command::Render(arguments) => Ok(render::run(&arguments)),
-        Command::Paths(arguments) => paths::run(&arguments, &mut out),
-        Command::Info { file, format } => read(&file)
-            .project
-            .map_or(Ok(Outcome::Faulty), |project| info::run(&project, format, &mut out)),
-    };
-    match outcome.and_then(|outcome| out.flush().map(|()| outcome)) {
-        Ok(Outcome::Done) => ExitCode::SUCCESS,
-        Ok(Outcome::Misused) => ExitCode::from(2),
-        Ok(Outcome::Faulty) => ExitCode::FAILURE,
-        Err(error) => {
-            anstream::eprintln!("error: the result cannot be written: {error}");
-            ExitCode::FAILURE
-        }
+    let outcome = run(command, &mut out).and_then(|outcome| Ok(out.flush().map(|()| outcome)?));
+    match outcome.unwrap_or_else(|error| failure::report(&*error)) {
+        Outcome::Done => ExitCode::SUCCESS,
+        Outcome::Faulty => ExitCode::FAILURE,
+        Outcome::Misused => ExitCode::from(2),
     }
 }
 
-fn write_completions(shell: clap_complete::Shell, out: &mut impl Write) -> io::Result<Outcome> {
+fn run(command: Command, out: &mut impl Write) -> Result<Outcome, Box<dyn Error>> {
+    match command {
+        Command::Check(arguments) => return Ok(check::run(&arguments, out)?),
+        Command::Paths(arguments) => return paths::run(&arguments, out),
+        Command::Info { file, format } => {
+            let Some(project) = input::read(&file).project else { return Ok(Outcome::Faulty) };
+            return Ok(info::run(&project, format, out)?);
+        }
+        Command::New(arguments) => new::run(&arguments)?,
+        Command::Completions { shell } => write_completions(shell, out)?,
+        Command::Explain { code } => explain::run(code, out)?,
+        Command::Schema => write!(out, "{CONFIG_SCHEMA}")?,
+        Command::Diff(arguments) => diff::run(&arguments, out)?,
+        Command::Autotile(arguments) => autotile::run(&arguments)?,
+        Command::Generate(generator) => generate::run(&generator)?,
+        Command::Render(arguments) => render::run(&arguments)?,
+    }
+    Ok(Outcome::Done)
+}
+
+fn write_completions(shell: clap_complete::Shell, out: &mut impl Write) -> io::Result<()> {
     // The generator panics on a failed write.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Arguments::command(), "tilewright", &mut script);
-    out.write_all(&script).map(|()| Outcome::Done)
-}
-
-/// Reads a project for a command other than `check`, and mentions its faults.
-fn read(file: &Path) -> Import {
-    let read = block_on(tilewright_check::check(&mut Disk::default(), file, &Decoder::default()));
-    for fault in &read.diagnostics {
-        anstream::eprintln!("{fault}");
-    }
-    read
+    out.write_all(&script)
 }

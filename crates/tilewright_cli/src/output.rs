@@ -1,5 +1,12 @@
 use std::io::{self, Write};
 
+use tilewright_level::Diagnostic;
+
+/// Tells of faults beside a command's own result.
+pub(crate) fn mention<'a>(faults: impl IntoIterator<Item = &'a Diagnostic>) {
+    faults.into_iter().for_each(|fault| anstream::eprintln!("{fault}"));
+}
+
 pub(crate) fn write_json(value: &impl serde::Serialize, out: &mut impl Write) -> io::Result<()> {
     serde_json::to_writer(&mut *out, value)?;
     writeln!(out)
@@ -13,8 +20,9 @@ pub(crate) fn count(number: usize, noun: &str) -> String {
 pub(crate) struct UntilClosed<W>(pub W);
 
 fn unless_closed<T>(result: io::Result<T>, otherwise: T) -> io::Result<T> {
-    result.or_else(|error| {
-        if error.kind() == io::ErrorKind::BrokenPipe { Ok(otherwise) } else { Err(error) }
+    result.or_else(|error| match error.kind() {
+        io::ErrorKind::BrokenPipe => Ok(otherwise),
+        kind => Err(io::Error::new(kind, format!("the result cannot be written: {error}"))),
     })
 }
 

@@ -1,4 +1,4 @@
-use std::path::Path;
+use std::{ffi::OsStr, path::Path};
 
 use serde::{Deserialize, de::IgnoredAny};
 
@@ -26,9 +26,6 @@ struct JsonKeys {
 }
 
 impl Format {
-    /// The extensions that only level files have.
-    pub const EXTENSIONS: [&str; 4] = ["tmx", "tmj", "world", "ldtk"];
-
     /// The format that a file's extension names, in any letter case.
     pub fn by_name(path: &Path) -> Option<Self> {
         match path.extension()?.to_ascii_lowercase().to_str()? {
@@ -51,22 +48,17 @@ impl Format {
             || (has_extension(path, &["tsx"]) && has("<tileset ") && has("tilewidth="))
     }
 
-    /// Whether a Tiled map seems to hold AutoMapping rules: it has names like `input_…` and
-    /// `output_…`.
+    /// Whether a file's name is that of a Tiled project, in any letter case.
+    pub fn is_tiled_project(name: &OsStr) -> bool {
+        // Not `has_extension`: this is asked of each name in each folder above a level.
+        const ENDING: &[u8; 14] = b".tiled-project";
+        let end = name.as_encoded_bytes().last_chunk::<{ ENDING.len() }>();
+        end.is_some_and(|end| end.eq_ignore_ascii_case(ENDING))
+    }
+
+    /// Whether a Tiled map holds AutoMapping rules: it has layers like `input_…` and `output_…`.
     pub fn is_rule_map(content: &[u8]) -> bool {
-        const LONGEST_INDEX: usize = 256;
-        // Underscores are rare in a level, where quotes are not.
-        let heads = || {
-            memchr::memchr_iter(b'_', content).filter_map(|end| {
-                let before = &content[end.saturating_sub(LONGEST_INDEX)..end];
-                Some(&before[memchr::memrchr2(b'"', b'\'', before)? + 1..])
-            })
-        };
-        [&b"input"[..], b"output"].into_iter().all(|kind| {
-            heads().any(|head| {
-                head.get(..kind.len()).is_some_and(|start| start.eq_ignore_ascii_case(kind))
-            })
-        })
+        crate::tmx::is_rule_map(&encoding_rs::UTF_8.decode(content).0)
     }
 
     /// The format of a file, or `None` if it holds no level.

@@ -56,7 +56,7 @@ struct SavedTile(u16, u32, u8);
 
 impl SavedTileset {
     fn of(tileset: &Tileset, definitions: &Definitions) -> Self {
-        let image = tileset.sheet.and_then(|sheet| definitions.images.get(sheet.image?.0));
+        let image = definitions.image_of(tileset);
         let image = image.and_then(|image| Some(image.path.file_name()?.to_str()?.to_owned()));
         Self { key: tileset.key.to_string(), image }
     }
@@ -132,20 +132,22 @@ impl Edits {
 
     /// For a version of the level whose content lies some pixels farther.
     pub(crate) fn shifted(mut self, level: &Level, pixels: IVec2) -> Self {
-        let by = |key: &str| {
-            let layer = level.layers.iter().find(|layer| layer.key.to_string() == key);
-            layer.map_or(IVec2::ZERO, |layer| in_cells(pixels, layer))
+        let by = |key: &str, name: &str| {
+            let index = self.find_layer(key, name, level);
+            index.map_or(IVec2::ZERO, |index| in_cells(pixels, &level.layers[index]))
         };
-        for saved in &mut self.layers {
-            let by = by(&saved.key);
+        let of_layers = Vec::from_iter(self.layers.iter().map(|saved| by(&saved.key, &saved.name)));
+        let of_blocks =
+            Vec::from_iter(self.blocked.iter().map(|saved| by(&saved.key, &saved.name)));
+        for (saved, by) in self.layers.iter_mut().zip(of_layers) {
             for SavedCell(x, y, ..) in &mut saved.cells {
                 (*x, *y) = IVec2::new(*x, *y).saturating_add(by).into();
             }
         }
-        for saved in &mut self.blocked {
-            let by = by(&saved.key);
+        for (saved, by) in self.blocked.iter_mut().zip(of_blocks) {
             saved.cells.iter_mut().for_each(|cell| *cell = cell.saturating_add(by));
         }
+        self.placements.shift(level, pixels);
         self
     }
 
@@ -178,8 +180,7 @@ impl Edits {
             };
             for SavedCell(x, y, (old_value, old_tiles), (value, new_tile)) in &saved.cells {
                 let Some(cells) = draft.level.layers[index].cells() else { break };
-                let legend =
-                    cells.values.as_ref().and_then(|values| definitions.legends.get(values.legend));
+                let legend = definitions.legend_of(cells);
                 let (cell, entry) =
                     (IVec2::new(*x, *y), legend.and_then(|legend| legend.entries.get(value)));
                 let fill = Fill {

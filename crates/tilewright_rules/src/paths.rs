@@ -10,6 +10,7 @@ pub(crate) mod markers;
 mod ramp_links;
 mod route;
 mod search;
+mod start;
 
 use std::{
     ops::Range,
@@ -21,7 +22,7 @@ use std::{
 
 use glam::{IVec2, Vec2};
 use serde::{Deserialize, Serialize};
-use tilewright_level::{Diagnostic, Grid, Key, Level, Side};
+use tilewright_level::{Diagnostic, Grid, Key, Level, Role, Side};
 
 use self::{
     authored::Authored,
@@ -37,6 +38,7 @@ pub use self::{
     lines::{Line, Patrol},
     markers::Markers,
     route::Step,
+    start::{Departure, Start},
 };
 pub(crate) use self::{detours::Outlook, forks::Chooser, ramp_links::RampLinks};
 use crate::Schedule;
@@ -57,27 +59,6 @@ impl Place {
     /// Sorts by row, then column, then layer.
     pub fn reading_order(self) -> impl Ord {
         (self.cell.y, self.cell.x, self.layer)
-    }
-}
-
-/// Where a walker sets out.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Start {
-    /// A `path_start`, or any other path cell.
-    Cell(Place),
-    /// The first corner of the [`Line`] with this key.
-    Line(Key),
-}
-
-impl From<Place> for Start {
-    fn from(place: Place) -> Self {
-        Self::Cell(place)
-    }
-}
-
-impl From<&Line> for Start {
-    fn from(line: &Line) -> Self {
-        Self::Line(line.key.clone())
     }
 }
 
@@ -120,7 +101,7 @@ impl Paths {
 
     /// As [`Paths::new`], with the faults of the level's waves, unless it has more than `most` path
     /// cells.
-    pub fn checked(most: usize, level: &Level) -> Option<(Self, Vec<Diagnostic>)> {
+    pub fn checked(level: &Level, most: usize) -> Option<(Self, Vec<Diagnostic>)> {
         let markers = MarkerGrids::new(level);
         let cells = markers.layers.iter().flat_map(Grid::iter);
         let is_within = cells.filter(|(_, markers)| !markers.is_empty()).nth(most).is_none();
@@ -183,6 +164,12 @@ impl Paths {
         self.lines().get(*self.authored.line_by_key.get(key)?)
     }
 
+    /// The first line of just this name, or else the first whose name is the same as a [`Role`].
+    pub fn line_named(&self, name: &str) -> Option<&Line> {
+        let similar = || self.lines().iter().find(|line| Role::is_same(&line.name, name));
+        self.lines().iter().find(|line| line.name == name).or_else(similar)
+    }
+
     /// The waves that the designer wrote.
     pub fn waves(&self) -> &Schedule {
         &self.authored.schedule
@@ -222,7 +209,7 @@ impl Paths {
 
     /// The middle of a cell of a path layer, in the level's pixels.
     #[inline]
-    pub fn center(&self, place: Place) -> Option<Vec2> {
+    pub(crate) fn center(&self, place: Place) -> Option<Vec2> {
         Some(self.graph.layer(place.layer)?.geometry.center(place.cell))
     }
 

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 use tilewright_level::{
-    Code, Diagnostic, Editor, IVec2, Layer, Level, Located, Location, Object, Project, Properties,
-    Role, Vec2,
+    Code, Diagnostic, Editor, Layer, Level, Located, Location, Object, Project, Properties, Role,
+    Vec2,
 };
 
 /// An object, and where it is.
@@ -42,28 +42,16 @@ impl Placed<'_> {
 
     /// The level's pixel at its middle.
     pub(super) fn middle(self) -> Vec2 {
-        self.object.bounds(self.layer.geometry).center()
-    }
-
-    /// The cell of its layer under its middle.
-    pub(super) fn cell(self) -> IVec2 {
-        self.layer.geometry.cell_at(self.middle())
+        self.object.middle(self.layer.geometry)
     }
 
     pub(super) fn location(self) -> Location {
-        Location {
-            line: self.object.source.line,
-            ..Location::of_cell(&self.level.header.name, self.layer, self.cell())
-        }
+        Location::of_object(&self.level.header.name, self.layer, self.object)
     }
 
     pub(super) fn fault(self, code: Code, message: impl Into<String>) -> Diagnostic {
         Diagnostic::new(code, self.location(), message)
     }
-}
-
-pub(super) fn level_location(level: &Level) -> Location {
-    Location::from(&level.header.source).in_level(&level.header.name)
 }
 
 /// Something in a level that has properties.
@@ -98,7 +86,7 @@ impl<'a> Owner<'a> {
 
     pub(super) fn location(self) -> Location {
         match self {
-            Self::Level(level) => level_location(level),
+            Self::Level(level) => Location::of_level(&level.header),
             Self::Layer(level, layer) => Location::of_layer(&level.header.name, layer),
             Self::Object(placed) => placed.location(),
         }

@@ -1,5 +1,6 @@
 //! The `tilewright` command, as a user runs it.
 
+mod autotile;
 mod basics;
 mod codes;
 mod diff;
@@ -8,4 +9,6 @@ mod new;
 mod paths;
 mod policy;
 mod project;
+mod reading;
 mod search;
+mod usage;

@@ -3,12 +3,14 @@
 use std::{path::PathBuf, sync::Arc};
 
 use rustc_hash::FxHashMap;
+use tilewright_import::has_extension;
 use tilewright_level::{
-    Definitions, Layer, LegendEntry, Level, Located, Orientation, RenderOrder, Tile, TileInfo,
+    Color, Definitions, Layer, LegendEntry, Level, Located, Orientation, RenderOrder, Tile,
+    TileInfo,
 };
 
 use super::{element::Element, parts::Parts};
-use crate::{Change, ExportError, art, relocation::Relocation};
+use crate::{Change, ExportError, relocation::Relocation};
 
 pub(crate) fn new_map(
     level: &Level,
@@ -27,16 +29,14 @@ pub(crate) fn new_map(
         .with("tilewidth", header.cell_size.x)
         .with("tileheight", header.cell_size.y)
         .with("infinite", false)
-        .unless("", "backgroundcolor", &header.background.map(art::rgb).unwrap_or_default())
+        .unless("", "backgroundcolor", &header.background.map(Color::to_hex).unwrap_or_default())
         .with("nextlayerid", 1)
         .with("nextobjectid", 1)
         .holding(Parts::new(level, relocation, companions).properties(&header.properties));
-    let blank = match relocation.expect_extension(&["tmx"]) {
-        Ok(()) => format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{}\n", map.to_xml("\n")),
-        Err(_) => {
-            relocation.expect_extension(&["tmx", "tmj"])?;
-            map.with("type", "map").to_json().to_string()
-        }
+    relocation.expect_extension(&["tmx", "tmj"])?;
+    let blank = match has_extension(relocation.to, &["tmx"]) {
+        true => format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{}\n", map.to_xml("\n")),
+        false => map.with("type", "map").to_json().to_string(),
     };
     let mut after = with_roles_on_tiles(level);
     let tilesets = &mut Arc::make_mut(&mut after.definitions).tilesets;

@@ -2,6 +2,7 @@
 
 mod list;
 mod options;
+mod recognition;
 mod rule_map;
 mod target;
 
@@ -10,9 +11,12 @@ use std::{path::PathBuf, sync::Arc};
 use rustc_hash::FxHashMap;
 use tilewright_level::{Code, Diagnostic, KeyMaker, Level, Source};
 
+pub(crate) use self::recognition::is_rule_map;
 use self::target::Target;
 use super::{map, tilesets::Tilesets, types::Types};
-use crate::{Files, Format, config::AutoMapping, importer::Importer, reference::Reference, text};
+use crate::{
+    Files, config::AutoMapping, importer::Importer, paths::stem_of, reference::Reference, text,
+};
 
 /// The rule maps that have been read, so that the maps of a world share them.
 #[derive(Default)]
@@ -32,7 +36,7 @@ impl RuleMapFiles {
         }
         let known_faults = importer.diagnostics.len();
         // Rule maps have no rules of their own, so no map ever depends on itself.
-        let paths = match Format::is_rule_map(text.as_bytes()) {
+        let paths = match is_rule_map(text) {
             true => Ok(Vec::new()),
             false => list::rule_maps_of(importer, &level.header.source, types).await,
         };
@@ -44,7 +48,7 @@ impl RuleMapFiles {
                 let read = read(importer, &path, types, tilesets).await;
                 self.0.insert(path.path.clone(), importer.keep(read));
             }
-            let key = keys.next(&map::name_of(&path));
+            let key = keys.next(&stem_of(&path));
             let rules = self.0[&path.path].as_ref();
             let converted = rules.map(|rules| rule_map::convert(key, rules, &mut target));
             match converted.and_then(|converted| importer.keep(converted)) {

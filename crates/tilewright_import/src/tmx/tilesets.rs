@@ -182,7 +182,8 @@ async fn convert(
     };
 
     let properties = types.completed(&parsed.user_type, inline.properties.clone(), source)?;
-    let markers = named(&properties, "markers").any(|value| !is_false(value));
+    let markers = named(&properties, "markers")
+        .any(|value| value.flag() != Some(false) && value.number() != Some(0.0));
     let mut tileset = Tileset {
         name: parsed.name.clone(),
         tile_size: UVec2::new(parsed.tile_width, parsed.tile_height),
@@ -252,10 +253,7 @@ fn tile_info(
         single => std::slice::from_ref(single),
     });
 
-    let role_names = role_names.filter_map(|value| match value {
-        Value::String(names) | Value::Enum { member: names, .. } => Some(names.split(',')),
-        _ => None,
-    });
+    let role_names = role_names.filter_map(Value::text).map(|names| names.split(','));
     let roles = std::iter::once(tile.user_type.as_str()).chain(role_names.flatten());
 
     let mut keys = KeyMaker::default();
@@ -289,11 +287,6 @@ fn tile_info(
             .collect(),
         properties,
     }
-}
-
-fn is_false(value: &Value) -> bool {
-    matches!(value, Value::Bool(false))
-        || matches!(value, Value::String(text) if text.eq_ignore_ascii_case("false"))
 }
 
 fn pivot(alignment: ObjectAlignment) -> Option<Vec2> {
