@@ -44,7 +44,7 @@ impl SpawnedLevel {
     pub fn fill<'n>(
         &mut self,
         layer: impl Into<WhichLayer<'n>>,
-        area: CellRect,
+        area: impl Into<CellRect>,
         paint: &Paint,
     ) -> Result<(), EditError> {
         self.live.fill(layer, area, paint).map(|patch| self.pending.merge(patch))

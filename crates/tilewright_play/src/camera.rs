@@ -63,7 +63,8 @@ fn look_at(
 ) {
     let (entity, camera, mut transform) = camera.into_inner();
     let close = CLOSE_VIEW_CELLS * level.level().header.cell_size.x as f32;
-    let scale = covered.free_view(camera).map_or(transform.scale.x, |view| close / view.x);
+    let now = transform.scale.x;
+    let scale = covered.free_view(camera).map_or(now, |view| now.min(close / view.x));
     *transform = covered.eye_for(point.0, scale);
     commands.entity(entity).remove::<Fitted>();
 }

@@ -9,6 +9,7 @@ mod layers;
 mod layout;
 mod levels;
 mod overlays;
+mod palette;
 mod rows;
 mod status;
 mod steering;

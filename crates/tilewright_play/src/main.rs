@@ -33,7 +33,7 @@ struct Arguments {
     #[arg(long)]
     paths: bool,
     /// Save a picture and exit, without opening a window
-    #[arg(long, value_name = "OUT.png")]
+    #[arg(long, value_name = "OUT.png", value_parser = screenshot::name_parser())]
     screenshot: Option<PathBuf>,
     /// How many frames of 1/60 s to play before the picture
     #[arg(long, value_name = "N", default_value_t = 0, requires = "screenshot")]

@@ -20,13 +20,24 @@ use bevy::{
     window::ExitCondition,
     winit::WinitPlugin,
 };
-use bevy_tilewright::{import::write_atomically, prelude::*};
+use bevy_tilewright::{
+    import::{has_extension, write_atomically},
+    prelude::*,
+};
+use clap::builder::{PathBufValueParser, TypedValueParser};
 
 use crate::VIEW_SIZE;
 
 const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
 /// Frames in which time stands still, while shaders, textures and glyphs reach the renderer.
 const SETTLING_FRAMES: u32 = 6;
+
+/// So that a slip cannot put a picture in place of a level.
+pub(crate) fn name_parser() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(|file| {
+        has_extension(&file, &["png"]).then_some(file).ok_or("it has to end in `.png`")
+    })
+}
 
 pub(crate) fn set_up(app: &mut App, plugins: PluginGroupBuilder, out: PathBuf, frames: u32) {
     let plugins = plugins

@@ -66,6 +66,14 @@ fn an_unreadable_level_fails_and_writes_nothing() {
     assert!(String::from_utf8_lossy(&run.stderr).contains("error[syntax]"));
 }
 
+#[test]
+fn a_screenshot_cannot_replace_a_level() {
+    let folder = example_copy();
+    let run = player().current_dir(&folder).args(["--screenshot", "meadow.tmx"]).output().unwrap();
+    assert_eq!(run.status.code(), Some(2));
+    assert!(fs::read(folder.path().join("meadow.tmx")).unwrap().starts_with(b"<?xml"));
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn without_a_display_it_names_the_screenshot() {

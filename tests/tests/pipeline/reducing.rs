@@ -45,7 +45,7 @@ fn errors(file: &Path) -> [f32; 4] {
     let mut worst = [0.0f32; 4];
     for layer in live.level().layers.iter().filter(|layer| layer.cells().is_some()) {
         let mut alone = Level { layers: vec![layer.clone()], ..live.level().clone() };
-        alone.header.background = None;
+        (alone.header.background, alone.layers[0].style.visible) = (None, true);
         if pixels.is_empty() || Painter::new(&alone, 0, Look::Game).is_none() {
             continue;
         }

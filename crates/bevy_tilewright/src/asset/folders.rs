@@ -4,7 +4,7 @@
 use std::{
     ffi::OsString,
     io,
-    path::{Path, PathBuf},
+    path::PathBuf,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
@@ -15,7 +15,7 @@ use bevy::{
     tasks::futures_lite::StreamExt,
 };
 use rustc_hash::FxHashMap;
-use tilewright_import::has_extension;
+use tilewright_import::Format;
 
 use super::files::{can_open, reader_of};
 
@@ -104,7 +104,7 @@ impl Folders {
 }
 
 fn projects(names: &Names) -> impl Iterator<Item = &OsString> {
-    names.iter().filter(|name| has_extension(Path::new(name), &["tiled-project"]))
+    names.iter().filter(|name| Format::is_tiled_project(name))
 }
 
 async fn names_in(server: &AssetServer, folder: &AssetPath<'_>) -> io::Result<Names> {

@@ -5,8 +5,7 @@ use std::sync::Mutex;
 use bevy::prelude::*;
 use rustc_hash::FxHashSet;
 
-use tilewright_level::{Layer, Level, Object};
-use tilewright_rules::{Departure, Paths, Place, Start, Walker};
+use tilewright_rules::{Departure, Start, Walker};
 
 use super::{Enemy, EnemySpawned, Orders, Origin, Waves, look};
 use crate::{LevelObject, LevelRoot, SpawnedLevel, spawned::LevelChanged};
@@ -47,12 +46,12 @@ pub(super) fn place(world: &mut World, entity: Entity) -> Option<()> {
     let (spawned, orders) =
         (world.get::<SpawnedLevel>(level)?, &world.get::<Enemy>(entity)?.orders);
     let (paths, object) = (spawned.paths().clone(), world.get::<LevelObject>(entity));
-    let own = object.and_then(|object| start_of(object, spawned.level(), &paths));
+    let own = object.and_then(|object| paths.start_of(spawned.level(), object));
     let start = match &orders.origin {
         Origin::Left => None,
         Origin::At(start) => Some(start.clone()),
         Origin::LineNamed(name) => {
-            let line = paths.lines().iter().find(|line| line.name.eq_ignore_ascii_case(name));
+            let line = paths.line_named(name);
             Some(line.or_else(|| waits(world, &format!("a line called `{name}`")))?.into())
         }
         Origin::Usual => {
@@ -114,18 +113,4 @@ fn waits<T>(world: &World, what: &str) -> Option<T> {
         warn!("an enemy waits for {what}");
     }
     None
-}
-
-/// Its own line, or else the topmost path cell under it; and the way from its middle to its pivot.
-fn start_of(object: &Object, level: &Level, paths: &Paths) -> Option<(Start, Vec2)> {
-    paths.line(&object.key).map(|line| (line.into(), line.to_pivot)).or_else(|| {
-        let has_it = |layer: &&Layer| layer.objects().iter().any(|other| other.key == object.key);
-        let geometry = level.layers.iter().find(has_it)?.geometry;
-        let middle = object.bounds(geometry).center();
-        let under =
-            |layer: usize| Place { layer, cell: level.layers[layer].geometry.cell_at(middle) };
-        let place =
-            paths.layers().map(under).filter(|&place| !paths.markers(place).is_empty()).last()?;
-        Some((place.into(), geometry.project(object.position) - middle))
-    })
 }

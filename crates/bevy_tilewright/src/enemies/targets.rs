@@ -146,7 +146,6 @@ impl Target<'_> {
         self.enemy.walker.is_visible()
     }
 
-    /// Whether it is on the layer with this name, in any letter case.
     fn is_on(&self, layer: &str) -> bool {
         self.level
             .level()

@@ -97,7 +97,10 @@ impl Far {
         for &(detail, _, area) in &views {
             for place @ (_, at) in places(detail, area) {
                 let whole = detail.sheets().pixels_of(at.into());
-                parts.entry(place).or_insert_with(|| finer.iter().fold(vec![whole], without));
+                let cut = |parts: Vec<PixelRect>, hole: &PixelRect| {
+                    parts.into_iter().flat_map(|part| part.without(*hole)).collect()
+                };
+                parts.entry(place).or_insert_with(|| finer.iter().fold(vec![whole], cut));
             }
             finer.push(detail.sheets().pixels_of(detail.sheets().cells_under(area)));
         }
@@ -175,20 +178,4 @@ fn places(detail: Detail, area: PixelRect) -> impl Iterator<Item = Place> {
 fn texels_of((detail, at): Place, drawing: &Drawing) -> CellRect {
     let whole = CellRect::new(at * SHEET_TEXELS, IVec2::splat(SHEET_TEXELS));
     whole.intersection(detail.texels().cells_under(drawing.painter.extent()))
-}
-
-fn without(parts: Vec<PixelRect>, hole: &PixelRect) -> Vec<PixelRect> {
-    let around = |part: PixelRect| {
-        let hole = hole.intersection(part);
-        [
-            PixelRect { max: part.max.with_y(hole.min.y), ..part },
-            PixelRect { min: part.min.with_y(hole.max.y), ..part },
-            PixelRect { min: hole.min.with_x(part.min.x), max: hole.max.with_x(hole.min.x) },
-            PixelRect { min: hole.min.with_x(hole.max.x), max: hole.max.with_x(part.max.x) },
-        ]
-    };
-    let (cut, mut parts): (Vec<_>, Vec<_>) =
-        parts.into_iter().partition(|part| part.overlaps(*hole));
-    parts.extend(cut.into_iter().flat_map(around).filter(|part| part.size().min_element() > 0.0));
-    parts
 }

@@ -12,14 +12,12 @@ use bevy_tilewright::{
 use super::{
     DeskSystems,
     actions::Action,
-    rows::{PLAIN, Row, Rows, rows_around},
+    palette::{ERROR, PLAIN, WARNING},
+    rows::{Row, Rows, rows_around},
 };
 use crate::camera::LookAt;
 
 const MOST_ROWS: usize = 4;
-const ERROR: Color = Color::srgb(1.0, 0.5, 0.47);
-const WARNING: Color = Color::srgb(1.0, 0.78, 0.35);
-
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Faults>()
         .add_observer(|_: On<LevelReady>, faults: ResMut<Faults>, own: Single<&LevelFaults>| {

@@ -9,7 +9,8 @@ use super::{
     layers::LayerList,
     levels::LevelList,
     overlays::OverlayList,
-    rows::{FAINT, PLAIN, Row, Rows, line},
+    palette::{FAINT, PANEL, PLAIN},
+    rows::{Row, Rows, line},
     status::StatusLine,
     steering::wheel_steps,
 };
@@ -18,7 +19,6 @@ use crate::camera::Covered;
 const SIDEBAR_WIDTH: f32 = 200.0;
 const STATUS_HEIGHT: f32 = 22.0;
 const PIXELS_A_STEP: f32 = 40.0;
-const BEHIND: BackgroundColor = BackgroundColor(Color::srgb(0.06, 0.07, 0.09));
 const KEYS: [&str; 6] = [
     "Drag, arrows: pan",
     "Wheel, + and -: zoom",
@@ -35,16 +35,17 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 /// It lies over the level, and takes the mouse.
-#[derive(Component, Default)]
-#[require(Interaction, BackgroundColor = BEHIND)]
+#[derive(Component, Clone, Copy)]
+#[require(Interaction)]
 pub(super) struct Panel;
 
 #[derive(Component)]
-#[require(Panel)]
+
 struct Sidebar;
 
 fn spawn_panels(mut commands: Commands) {
     let column = Node { flex_direction: FlexDirection::Column, ..default() };
+    let panel = (Panel, BackgroundColor(PANEL));
     let keys = KEYS.map(|key| Row::new(key, FAINT));
     let sidebar = Node {
         width: px(SIDEBAR_WIDTH),
@@ -65,12 +66,17 @@ fn spawn_panels(mut commands: Commands) {
     commands.spawn((
         Node { width: percent(100), height: percent(100), ..default() },
         children![
-            (Sidebar, sidebar, children![LevelList, LayerList, OverlayList, Rows(keys.into())]),
+            (
+                Sidebar,
+                sidebar,
+                panel,
+                children![LevelList, LayerList, OverlayList, Rows(keys.into())]
+            ),
             (
                 stage,
                 children![
-                    (FaultList, Panel),
-                    (status, Panel, children![(StatusLine, line("", PLAIN))]),
+                    (FaultList, panel),
+                    (status, panel, children![(StatusLine, line("", PLAIN))]),
                 ],
             ),
         ],

@@ -11,7 +11,8 @@ use bevy_tilewright::{level::LevelSlot, prelude::*};
 use super::{
     DeskSystems,
     actions::Action,
-    rows::{FAINT, PLAIN, Row, Rows, rows_around},
+    palette::{FAINT, PLAIN},
+    rows::{Row, Rows, rows_around},
 };
 use crate::{camera::Fitted, source};
 

@@ -5,12 +5,11 @@ use std::ops::Range;
 use bevy::prelude::*;
 use bevy_tilewright::level::printable;
 
-use super::{DeskSystems, actions::Action};
-
-pub(super) const PLAIN: Color = Color::srgb(0.88, 0.89, 0.92);
-pub(super) const FAINT: Color = Color::srgb(0.56, 0.59, 0.66);
-const HEADING: Color = Color::srgb(0.5, 0.72, 1.0);
-const CHOSEN: Color = Color::srgb(0.2, 0.28, 0.44);
+use super::{
+    DeskSystems,
+    actions::Action,
+    palette::{CHOSEN, FAINT, HEADING, PLAIN},
+};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(
