@@ -23,10 +23,12 @@ runs:
         key: tilewright-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.hash }}
     - if: steps.cache.outputs.cache-hit != 'true'
       shell: bash
-      # From another folder, so that the game's own toolchain file does not count.
+            # From a copy, so that the game's own toolchain file and Cargo settings do not count.
       run: |
         cd "$RUNNER_TEMP"
-        cargo install --locked --path "$GITHUB_ACTION_PATH/crates/tilewright_cli" --root tilewright
+        source=$(mktemp -d source.XXXXXX)
+        cp -R "$GITHUB_ACTION_PATH/." "$source"
+        cargo install --locked --path "$source/crates/tilewright_cli" --root tilewright
     # Saved now, since a job that fails on a level would not save it at its end.
     - if: steps.cache.outputs.cache-hit != 'true'
       uses: actions/cache/save@v4

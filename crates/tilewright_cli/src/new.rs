@@ -91,7 +91,9 @@ pub(crate) fn run(&Arguments { ref folder, editor }: &Arguments) -> Result<(), E
     add_files(&files)?;
     files.iter().for_each(|(path, _)| anstream::eprintln!("  {}", shown(path)));
     let level = shown(&folder.join(editor.level().path));
-    let word = if level.contains(' ') { format!("\"{level}\"") } else { level };
+    let is_plain =
+        level.chars().all(|symbol| symbol.is_alphanumeric() || "_./:\\-".contains(symbol));
+    let word = if is_plain { level } else { format!("\"{level}\"") };
     anstream::eprintln!(
         "\nOpen {word} in {}, and see each save with:\n\n  tilewright-play {word}\n\n\
          For CI, set the repository variable that levels.yml names.",

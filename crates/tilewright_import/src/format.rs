@@ -2,7 +2,7 @@ use std::{ffi::OsStr, path::Path};
 
 use serde::{Deserialize, de::IgnoredAny};
 
-use crate::paths::has_extension;
+use crate::{Disk, Files, block_on, paths::has_extension};
 
 /// The kinds of file that hold levels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,6 +59,14 @@ impl Format {
     /// Whether a Tiled map holds AutoMapping rules: it has layers like `input_…` and `output_…`.
     pub fn is_rule_map(content: &[u8]) -> bool {
         crate::tmx::is_rule_map(&encoding_rs::UTF_8.decode(content).0)
+    }
+
+    /// As [`Format::of`], reading the file only if its name cannot tell.
+    pub fn on_disk(path: &Path) -> Option<Self> {
+        match Self::depends_on_content(path) {
+            true => Self::of(path, &block_on(Disk::default().read(path)).ok()?),
+            false => Self::by_name(path),
+        }
     }
 
     /// The format of a file, or `None` if it holds no level.

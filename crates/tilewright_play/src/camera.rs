@@ -17,12 +17,20 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(PostUpdate, fit_view.before(TilewrightSystems::Camera));
     // The editors blend in sRGB, and have no smooth edges.
     let camera = LevelCamera { bounds: CameraBounds::Free, ..default() };
-    app.world_mut().spawn((camera, CompositingSpace::Srgb, Msaa::Off, IsDefaultUiCamera, Fitted));
+    app.world_mut().spawn((
+        camera,
+        CompositingSpace::Srgb,
+        Msaa::Off,
+        IsDefaultUiCamera,
+        Fitted::default(),
+    ));
 }
 
 /// The view follows the level's and the window's size, until the user moves it.
-#[derive(Component)]
-pub(crate) struct Fitted;
+#[derive(Component, Default)]
+pub(crate) struct Fitted {
+    last: Option<Transform>,
+}
 
 /// The logical pixels along the view's sides in which something hides the level.
 #[derive(Resource, Clone, Copy, Default)]
@@ -71,9 +79,14 @@ fn look_at(
 
 fn fit_view(
     (level, covered): (Single<&SpawnedLevel>, Res<Covered>),
-    camera: Single<(&Camera, &mut Transform), With<Fitted>>,
+    camera: Single<(Entity, &Camera, &mut Transform, &mut Fitted)>,
+    mut commands: Commands,
 ) {
-    let (camera, mut transform) = camera.into_inner();
+    let (entity, camera, mut transform, mut fitted) = camera.into_inner();
+    if fitted.last.is_some_and(|last| last != *transform) {
+        commands.entity(entity).remove::<Fitted>();
+        return;
+    }
     let Some(view) = covered.free_view(camera) else { return };
     let (bounds, cell) = (level.bounds(), level.level().header.cell_size.as_vec2());
     let large = level.level().header.cells.size().max_element() as f32 > FIRST_VIEW_CELLS;
@@ -81,7 +94,7 @@ fn fit_view(
     let scale = if large { whole.min(FIRST_VIEW_CELLS * cell.x / view.x) } else { whole };
     let half = (view * scale).min(bounds.size()) / 2.0;
     let center = Vec2::new(bounds.min.x + half.x, bounds.max.y - half.y);
-    transform.set_if_neq(covered.eye_for(center, scale));
+    transform.set_if_neq(*fitted.last.insert(covered.eye_for(center, scale)));
 }
 
 /// The nearest allowed zoom, in level pixels for each pixel of the view.

@@ -38,17 +38,12 @@ pub(crate) fn file_of(root: &LevelRoot) -> &Path {
     root.0.path().map_or(Path::new(""), AssetPath::path)
 }
 
-/// The level files in a file's folder, sorted. Of those that only their content tells from other
-/// tools' files, only the ones with its extension are read.
-pub(crate) fn levels_beside(file: &Path) -> Vec<PathBuf> {
-    let is_level = |other: &PathBuf| {
-        let by_content = || fs::read(other).ok().and_then(|content| Format::of(other, &content));
-        Format::by_name(other).is_some()
-            || (other.extension() == file.extension() && by_content().is_some())
-    };
-    let entries = file.parent().and_then(|folder| folder.read_dir().ok()).into_iter().flatten();
-    let paths = entries.flatten().map(|entry| entry.path()).filter(|path| path.is_file());
-    let mut levels = Vec::from_iter(paths.filter(is_level));
+/// Sorted, and without hidden files.
+pub(crate) fn levels_in(folder: &Path) -> Vec<PathBuf> {
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    let shown = entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    let files = shown.map(|entry| entry.path()).filter(|path| path.is_file());
+    let mut levels = Vec::from_iter(files.filter(|file| Format::on_disk(file).is_some()));
     levels.sort();
     levels
 }

@@ -12,7 +12,7 @@ use tilewright_level::{
     Role, TileInfo, Value, looks_like,
 };
 
-use self::values::Setting;
+use self::values::{Setting, misspelt_members};
 use crate::roles_at;
 
 /// Reads a level's properties as a game's [`GameTypes`] want them.
@@ -190,12 +190,12 @@ impl<'a> ComponentReader<'a> {
             let whole = whole.map(|(name, value)| (name.as_str(), value));
             let datum = match &known.value {
                 FieldType::Struct { fields, .. } => {
-                    let find = |name: &str| {
-                        find(name).or_else(|| match whole? {
-                            (_, Value::Class { members, .. }) => members.plain_entry(name),
-                            _ => None,
-                        })
+                    let members = match whole {
+                        Some((_, Value::Class { members, .. })) => members,
+                        _ => &Properties::new(),
                     };
+                    reading.problems.extend(misspelt_members(fields, members, &known.name));
+                    let find = |name: &str| find(name).or_else(|| members.plain_entry(name));
                     names.extend(
                         fields.iter().map(|field| (field.name.as_str(), known.name.as_str())),
                     );

@@ -479,3 +479,11 @@ fn components_are_read_as_bevy_ecs_tiled_stores_them() {
     let health = [first, second, third, game.root].map(|entity| game.get::<Health>(entity).0);
     assert_eq!(health, [0.5, 0.0, 2.0, 0.5]);
 }
+
+#[test]
+fn a_slip_in_a_class_value_beside_the_objects_own_class_is_found() {
+    let members = properties(&[("damgae", "int", "3")]);
+    let game = game(&with_chest("Trap", &[("more", "class", &members)]));
+    let message = "the property `damgae` looks like a misspelling of `damage`, a field of `Trap`";
+    assert_eq!(game.faults(), [message]);
+}

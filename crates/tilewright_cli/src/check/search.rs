@@ -8,7 +8,7 @@ use std::{
 };
 
 use ignore::{WalkBuilder, WalkState};
-use tilewright_import::{Disk, Files, Format, block_on, has_extension, normalize};
+use tilewright_import::{Format, has_extension, normalize};
 use tilewright_level::{Code, Diagnostic, Source};
 
 use crate::input::project_of;
@@ -98,16 +98,12 @@ fn kind_of(path: &Path) -> Option<Kind> {
     if path.is_dir() {
         return Some(Kind::Folder);
     }
-    if Format::depends_on_content(path) {
-        let content = block_on(Disk::default().read(path)).ok()?;
-        return Format::of(path, &content).map(|_| Kind::Level);
-    }
     if has_extension(path, &["tsx", "tsj"]) && path.is_file() {
         let mut head = Vec::new();
         File::open(path).and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head)).ok()?;
         return Format::is_tileset(path, &head).then_some(Kind::Tileset);
     }
-    Format::by_name(path).map(|_| Kind::Level)
+    Format::on_disk(path).map(|_| Kind::Level)
 }
 
 /// What LDtk and `git mergetool` keep beside a level.

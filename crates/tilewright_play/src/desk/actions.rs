@@ -1,6 +1,9 @@
 //! What the designer can ask for, and the keys for it.
 
-use bevy::{input::keyboard::Key, prelude::*};
+use bevy::{
+    input::keyboard::{Key, KeyboardInput},
+    prelude::*,
+};
 
 use super::{DeskSystems, overlays::Overlay};
 
@@ -24,42 +27,45 @@ pub(super) enum Action {
     ToggleSidebar,
 }
 
-/// Letters go by what they type. Digits go by their place, since some layouts need Shift for them.
 fn read_keys(
-    (keys, places): (Res<ButtonInput<Key>>, Res<ButtonInput<KeyCode>>),
+    mut events: MessageReader<KeyboardInput>,
+    held: Res<ButtonInput<KeyCode>>,
     mut actions: MessageWriter<Action>,
 ) {
     use KeyCode::*;
-    const DIGITS: [KeyCode; 10] =
-        [Digit0, Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9];
     // Such as Alt+Tab, back to the editor.
-    if places.any_pressed([AltLeft, SuperLeft, SuperRight, ControlLeft, ControlRight]) {
-        return;
-    }
-    let digit = DIGITS.iter().position(|&digit| places.just_pressed(digit));
-    if let Some(digit) = digit {
-        actions.write(digit.checked_sub(1).map_or(Action::Fit, Action::ToggleLayer));
-        return;
-    }
-    let shift = places.any_pressed([ShiftLeft, ShiftRight]);
-    actions.write_batch(keys.get_just_pressed().filter_map(|key| action_of(key, shift)));
+    let is_shortcut = held.any_pressed([AltLeft, SuperLeft, SuperRight, ControlLeft, ControlRight]);
+    let shift = held.any_pressed([ShiftLeft, ShiftRight]);
+    let presses = events.read().filter(|key| key.state.is_pressed() && !key.repeat && !is_shortcut);
+    actions.write_batch(presses.filter_map(|key| action_of(key, shift)));
 }
 
-fn action_of(key: &Key, shift: bool) -> Option<Action> {
-    Some(match key {
+fn action_of(key: &KeyboardInput, shift: bool) -> Option<Action> {
+    Some(match &key.logical_key {
         Key::Tab => Action::StepLevels(if shift { -1 } else { 1 }),
         Key::PageUp => Action::StepLevels(-1),
         Key::PageDown => Action::StepLevels(1),
         Key::Space => Action::Pause,
-        Key::Character(text) => match text.to_uppercase().parse().ok()? {
+        Key::Character(text) => match symbol_of(text.parse().ok()?, key.key_code)? {
             'N' if shift => Action::PreviousFault,
             'N' => Action::NextFault,
             'H' => Action::ToggleSidebar,
             '+' | '=' => Action::Zoom(1.0),
             '-' => Action::Zoom(-1.0),
             '0' => Action::Fit,
+            digit @ '1'..='9' => Action::ToggleLayer(digit as usize - '1' as usize),
             letter => Action::ToggleOverlay(Overlay::of_letter(letter)?),
         },
         _ => return None,
     })
+}
+
+/// What a key types; or, in a layout that has something else there, the digit or Latin letter of
+/// its place.
+fn symbol_of(typed: char, place: KeyCode) -> Option<char> {
+    if typed.is_ascii_alphanumeric() || "+=-".contains(typed) {
+        return Some(typed.to_ascii_uppercase());
+    }
+    let name = format!("{place:?}");
+    name.strip_prefix("Digit").or(name.strip_prefix("Key"))?.parse().ok()
 }

@@ -1,6 +1,6 @@
 //! Where the lists are in the window.
 
-use bevy::{input::mouse::AccumulatedMouseScroll, prelude::*};
+use bevy::{ecs::system::SystemParam, input::mouse::AccumulatedMouseScroll, prelude::*};
 
 use super::{
     DeskSystems,
@@ -37,7 +37,16 @@ pub(super) fn plugin(app: &mut App) {
 /// It lies over the level, and takes the mouse.
 #[derive(Component, Clone, Copy)]
 #[require(Interaction)]
-pub(super) struct Panel;
+struct Panel;
+
+#[derive(SystemParam)]
+pub(super) struct Panels<'w, 's>(Query<'w, 's, &'static Interaction, With<Panel>>);
+
+impl Panels<'_, '_> {
+    pub(super) fn have_the_mouse(&self) -> bool {
+        self.0.iter().any(|interaction| *interaction != Interaction::None)
+    }
+}
 
 #[derive(Component)]
 

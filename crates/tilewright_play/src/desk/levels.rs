@@ -5,7 +5,12 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-use bevy::{ecs::system::SystemParam, prelude::*, time::common_conditions::on_real_timer};
+use bevy::{
+    ecs::system::SystemParam,
+    prelude::*,
+    tasks::{IoTaskPool, Task, futures::check_ready},
+    time::common_conditions::on_real_timer,
+};
 use bevy_tilewright::{level::LevelSlot, prelude::*};
 
 use super::{
@@ -26,7 +31,10 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(PreUpdate, list_folder.run_if(on_real_timer(LOOK_INTERVAL)))
         .add_systems(
             Update,
-            (step.in_set(DeskSystems::Act), (describe, name_window).in_set(DeskSystems::Describe)),
+            (
+                (take_listing, open_at_end, step).chain().in_set(DeskSystems::Act),
+                (describe, name_window).in_set(DeskSystems::Describe),
+            ),
         );
 }
 
@@ -40,7 +48,12 @@ struct Folder {
     /// Sorted.
     files: Vec<PathBuf>,
     listed: Option<SystemTime>,
+    listing: Option<Task<Vec<PathBuf>>>,
 }
+
+/// The file was reached from below, so its last level comes first.
+#[derive(Component)]
+struct OpensAtItsEnd;
 
 /// The folder's files, with the levels of the open one in its place.
 #[derive(SystemParam)]
@@ -93,11 +106,34 @@ fn file_name(file: &Path) -> String {
 }
 
 fn list_folder(root: Single<&LevelRoot>, mut folder: ResMut<Folder>) {
-    let file = source::file_of(&root);
-    let modified = file.parent().and_then(|folder| folder.metadata().ok()?.modified().ok());
+    let place = source::file_of(&root).with_file_name("");
+    let modified = place.metadata().and_then(|own| own.modified()).ok();
     if std::mem::replace(&mut folder.listed, modified) != modified {
-        folder.files = source::levels_beside(file);
+        folder.listing = Some(IoTaskPool::get().spawn(async move { source::levels_in(&place) }));
     }
+}
+
+fn take_listing(mut folder: ResMut<Folder>) {
+    if let Some(files) = folder.listing.as_mut().and_then(check_ready) {
+        (folder.files, folder.listing) = (files, None);
+    }
+}
+
+fn open_at_end(
+    mut commands: Commands,
+    root: Single<(Entity, &LevelRoot), With<OpensAtItsEnd>>,
+    assets: Res<Assets<LevelAsset>>,
+) {
+    let (entity, LevelRoot(file)) = *root;
+    let Some(project) = assets.get(file).and_then(LevelAsset::project) else { return };
+    commands.entity(entity).remove::<OpensAtItsEnd>();
+    if let [_, .., last] = &project.slots[..] {
+        commands.entity(entity).insert(selection(last));
+    }
+}
+
+fn selection(slot: &LevelSlot) -> SelectLevel {
+    SelectLevel(slot.header.key.to_string())
 }
 
 fn step(
@@ -116,20 +152,18 @@ fn step(
     }
     let ((entries, chosen), root) = (shelf.entries(), shelf.root.0);
     match entries[(chosen as isize + steps).rem_euclid(entries.len() as isize) as usize] {
-        Entry::Level(slot) => {
-            _ = commands.entity(root).insert(SelectLevel(slot.header.key.to_string()))
-        }
+        Entry::Level(slot) => _ = commands.entity(root).insert(selection(slot)),
         Entry::File(file) if file == shelf.file() => {}
         // A new entity, so that a file that cannot be read does not show the one before.
         Entry::File(file) => {
             commands.entity(root).despawn();
-            commands.spawn(source::open(&server, file));
+            commands.spawn(source::open(&server, file)).insert_if(OpensAtItsEnd, || steps == -1);
         }
     }
 }
 
 fn start_afresh(_: On<LevelReady>, mut commands: Commands, camera: Single<Entity, With<Camera2d>>) {
-    commands.entity(*camera).insert(Fitted);
+    commands.entity(*camera).insert(Fitted::default());
 }
 
 fn describe(shelf: Shelf, mut list: Single<&mut Rows, With<LevelList>>) {

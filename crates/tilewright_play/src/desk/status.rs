@@ -7,7 +7,7 @@ use bevy_tilewright::{
     prelude::*,
 };
 
-use super::{DeskSystems, layout::Panel};
+use super::{DeskSystems, layout::Panels};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Hovered>().add_systems(
@@ -27,12 +27,8 @@ pub(super) struct StatusLine;
 #[derive(Resource, Default)]
 struct Hovered(Option<Vec2>);
 
-fn find_hovered(
-    cursor: Cursor,
-    panels: Query<&Interaction, With<Panel>>,
-    mut hovered: ResMut<Hovered>,
-) {
-    let is_on_level = panels.iter().all(|interaction| *interaction == Interaction::None);
+fn find_hovered(cursor: Cursor, panels: Panels, mut hovered: ResMut<Hovered>) {
+    let is_on_level = !panels.have_the_mouse();
     hovered.0 = cursor.position().filter(|_| is_on_level);
 }
 

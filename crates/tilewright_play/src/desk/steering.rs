@@ -6,7 +6,7 @@ use bevy::{
 };
 use bevy_tilewright::prelude::*;
 
-use super::{DeskSystems, actions::Action, layout::Panel};
+use super::{DeskSystems, actions::Action, layout::Panels};
 use crate::camera::{Covered, Fitted, allowed_scale};
 
 const ZOOM_STEP: f32 = 1.25;
@@ -29,16 +29,15 @@ fn pause(mut actions: MessageReader<Action>, mut time: ResMut<Time<Virtual>>) {
 fn steer(
     mut commands: Commands,
     mut actions: MessageReader<Action>,
-    (keys, buttons): (Res<ButtonInput<KeyCode>>, Res<ButtonInput<MouseButton>>),
+    buttons: Res<ButtonInput<MouseButton>>,
     (scroll, cursor): (Res<AccumulatedMouseScroll>, Cursor),
     (window, covered): (Single<&Window>, Res<Covered>),
-    panels: Query<&Interaction, With<Panel>>,
+    panels: Panels,
     level: Single<&SpawnedLevel>,
     camera: Single<(Entity, &mut Transform, &mut LevelCamera)>,
 ) {
-    use KeyCode::*;
     let (entity, mut transform, mut camera) = camera.into_inner();
-    let is_on_level = panels.iter().all(|interaction| *interaction == Interaction::None);
+    let is_on_level = !panels.have_the_mouse();
     if buttons.get_just_pressed().len() > 0 {
         camera.drag = if is_on_level { LevelCamera::default().drag } else { Vec::new() };
     }
@@ -47,14 +46,11 @@ fn steer(
     for action in actions.read() {
         match action {
             Action::Zoom(more) => steps += more,
-            Action::Fit => _ = commands.entity(entity).insert(Fitted),
+            Action::Fit => _ = commands.entity(entity).insert(Fitted::default()),
             _ => {}
         }
     }
-    let pans = keys
-        .any_pressed([ArrowLeft, ArrowRight, ArrowUp, ArrowDown, KeyW, KeyA, KeyS, KeyD])
-        || buttons.any_pressed(camera.drag.iter().copied());
-    if !pans && steps == 0.0 {
+    if steps == 0.0 {
         return;
     }
     let (before, eye) = (transform.scale.x, transform.translation.truncate());
@@ -63,5 +59,4 @@ fn steer(
         cursor.position().filter(|_| wheel != 0.0).unwrap_or(covered.middle(&transform));
     transform.translation += ((fixed_point - eye) * (1.0 - scale / before)).extend(0.0);
     transform.scale = Vec3::new(scale, scale, 1.0);
-    commands.entity(entity).remove::<Fitted>();
 }

@@ -8,7 +8,11 @@ use std::{
 
 use bevy::{
     asset::UnapprovedPathMode,
-    input::{keyboard::Key, mouse::AccumulatedMouseScroll},
+    input::{
+        ButtonState,
+        keyboard::{Key, KeyboardInput},
+        mouse::AccumulatedMouseScroll,
+    },
     prelude::*,
 };
 use bevy_tilewright::prelude::*;
@@ -35,7 +39,7 @@ impl Desk {
         };
         app.add_plugins((MinimalPlugins, TransformPlugin, assets, TilewrightPlugin))
             .add_plugins((camera::plugin, super::plugin))
-            .init_resource::<ButtonInput<Key>>()
+            .add_message::<KeyboardInput>()
             .init_resource::<ButtonInput<KeyCode>>()
             .init_resource::<ButtonInput<MouseButton>>()
             .init_resource::<AccumulatedMouseScroll>();
@@ -56,13 +60,20 @@ impl Desk {
         self.0.update();
     }
 
-    fn press(&mut self, key: Key, places: &[KeyCode]) {
+    /// The first of `places` is the key's own.
+    fn press(&mut self, logical_key: Key, places: &[KeyCode]) {
         let mut held = ButtonInput::default();
         places.iter().for_each(|&place| held.press(place));
-        self.0.insert_resource(held).world_mut().resource_mut::<ButtonInput<Key>>().press(key);
+        self.0.insert_resource(held).world_mut().write_message(KeyboardInput {
+            key_code: places.first().copied().unwrap_or(KeyCode::F1),
+            logical_key,
+            state: ButtonState::Pressed,
+            text: None,
+            repeat: false,
+            window: Entity::PLACEHOLDER,
+        });
         self.0.update();
-        self.0.insert_resource(ButtonInput::<Key>::default());
-        self.0.insert_resource(ButtonInput::<KeyCode>::default()).update();
+        self.0.update();
     }
 
     fn type_in(&mut self, text: &str, places: &[KeyCode]) {
@@ -110,6 +121,7 @@ fn folder_with(files: &[(&str, &str)]) -> TempDir {
 #[test]
 fn tab_goes_through_a_projects_levels_and_on_to_the_next_file() {
     let mut desk = Desk::open(&example_levels().join("village/village.ldtk"));
+    desk.wait_until(|desk| desk.rows::<LevelList>()[0].contains("of 7"));
     let names =
         Vec::from_iter(desk.rows::<LevelList>()[2..].iter().map(|row| row.trim().to_owned()));
     assert_eq!((names.len(), names.last().unwrap().as_str()), (7, "village.world"));
@@ -121,20 +133,33 @@ fn tab_goes_through_a_projects_levels_and_on_to_the_next_file() {
     desk.wait_for_level(&names[4]);
     desk.press(Key::Tab, &[KeyCode::AltLeft]);
     assert_eq!(desk.rows::<LevelList>()[0], "Level 5 of 7  (Tab)");
+
+    let mut desk = Desk::open(&example_levels().join("village/village.world"));
+    desk.wait_until(|desk| desk.rows::<LevelList>()[0].contains("of 7"));
+    desk.press(Key::PageUp, &[]);
+    desk.wait_until(|desk| desk.rows::<LevelList>()[0] == "Level 6 of 7  (Tab)");
+    desk.wait_for_level(&names[5]);
 }
 
 #[test]
 fn an_unreadable_neighbour_shows_its_fault_and_no_level() {
     let tmx = sketch_tmx(&["a"]);
-    let folder = folder_with(&[("a.tmx", &tmx), ("b.tmx", "<map"), ("notes.txt", "Some words")]);
+    let folder = folder_with(&[
+        ("a.tmx", &tmx),
+        ("b.tmx", "<map"),
+        ("c.txt", "##\n.."),
+        ("notes.txt", "Some words"),
+        ("._a.tmx", ""),
+    ]);
     let mut desk = Desk::open(&folder.path().join("a.tmx"));
-    assert_eq!(desk.rows::<LevelList>()[1..], ["a.tmx", "b.tmx"]);
+    desk.wait_until(|desk| desk.rows::<LevelList>().len() > 2);
+    assert_eq!(desk.rows::<LevelList>()[1..], ["a.tmx", "b.tmx", "c.txt"]);
     desk.press(Key::Tab, &[]);
     desk.wait_until(|desk| !desk.rows::<FaultList>().is_empty());
     assert!(desk.rows::<FaultList>()[0].starts_with("b.tmx:1: error[syntax]"));
     assert!(desk.level().is_none());
     desk.press(Key::Tab, &[]);
-    desk.wait_for_level("a");
+    desk.wait_for_level("c");
     assert_eq!(desk.rows::<FaultList>(), [""; 0]);
 }
 

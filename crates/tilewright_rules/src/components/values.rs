@@ -2,8 +2,8 @@
 
 use glam::{DVec2, Vec2};
 use tilewright_level::{
-    Code, Color, Datum, FieldType, Geometry, PlainProperties, Role, TypedField, Value, looks_like,
-    nearest,
+    Code, Color, Datum, FieldType, Geometry, PlainProperties, Properties, Role, TypedField, Value,
+    looks_like, nearest,
 };
 
 use super::{ComponentReader, Problem, wrappers::wrapped_in};
@@ -83,14 +83,7 @@ impl Setting<'_, '_> {
                 Some(Datum::List(read.collect()))
             }
             (FieldType::Struct { fields, .. }, Value::Class { members, .. }) => {
-                for member in members.keys() {
-                    let (own, names) =
-                        (Role::new(member), || fields.iter().map(|field| &field.name));
-                    let meant = names().find(|field| {
-                        looks_like(&own, &Role::new(field)) && members.plain(field).is_none()
-                    });
-                    problems.extend(meant.map(|field| Problem::misspelt(member, field, component)));
-                }
+                problems.extend(misspelt_members(fields, members, component));
                 let find = |field: &str| members.plain_entry(field);
                 Some(self.fields(fields, &find, component, problems))
             }
@@ -151,6 +144,20 @@ impl Setting<'_, '_> {
             _ => return None,
         })
     }
+}
+
+pub(super) fn misspelt_members(
+    fields: &[TypedField],
+    members: &Properties,
+    component: &str,
+) -> Vec<Problem> {
+    let slip = |member: &String| {
+        let (own, mut names) = (Role::new(member), fields.iter().map(|field| &field.name));
+        let meant = names
+            .find(|field| looks_like(&own, &Role::new(field)) && members.plain(field).is_none());
+        meant.map(|field| Problem::misspelt(member, field, component))
+    };
+    members.keys().filter_map(slip).collect()
 }
 
 fn whole(value: &Value) -> Option<i64> {

@@ -10,7 +10,10 @@ pub(super) fn wrapped_in<'v>(value: &'v Value, wanted: &FieldType) -> Option<&'v
     match members.get(":variant") {
         Some(variant) if !is_option => return Some(variant),
         Some(variant) if variant.text() == Some("Some") => {
-            return Some(members.get("Some").unwrap_or(&Value::Unset));
+            // Without its value it is not unwrapped, and so reported.
+            let is_empty =
+                |some: &&Value| matches!(some, Value::Class { members, .. } if members.is_empty());
+            return members.get("Some").filter(|some| !is_empty(some));
         }
         _ if is_option => return Some(&Value::Unset),
         _ => {}
