@@ -29,11 +29,14 @@ pub struct ComponentType {
 /// Something in a level that can get components.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[expect(missing_docs, reason = "the names say it")]
 pub enum Holder {
+    /// A Tiled object or an LDtk entity.
     Object,
+    /// A layer of any kind.
     Layer,
+    /// The level as a whole.
     Level,
+    /// A cell with a role.
     Cell,
 }
 

@@ -65,16 +65,24 @@ pub struct Field {
 
 /// The type of a property.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[expect(missing_docs, reason = "each is the `Value` of the same name")]
 pub enum Kind {
+    /// True or false.
     Bool,
+    /// A whole number.
     Int,
+    /// Any number.
     Float,
+    /// Text.
     String,
+    /// A colour.
     Color,
+    /// The path of a file.
     File,
+    /// A reference to an object.
     Object,
+    /// A member of the enum with this name.
     Enum(String),
+    /// A value of the class with this name.
     Class(String),
 }
 

@@ -50,15 +50,22 @@ impl TerrainKind {
 
 /// A side or corner of a cell, or the neighbour beyond it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[expect(missing_docs, reason = "the names say it all")]
 pub enum Spot {
+    /// The top side.
     North,
+    /// The top right corner.
     NorthEast,
+    /// The right side.
     East,
+    /// The bottom right corner.
     SouthEast,
+    /// The bottom side.
     South,
+    /// The bottom left corner.
     SouthWest,
+    /// The left side.
     West,
+    /// The top left corner.
     NorthWest,
 }
 
