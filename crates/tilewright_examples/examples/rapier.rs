@@ -1,4 +1,4 @@
-//! A level's colliders in Rapier: balls roll through the meadow and bounce off its walls.
+//! A level's colliders in Rapier: balls fall through the meadow and land on its walls.
 //!
 //! `cargo run --example rapier --features rapier`. A game needs only `add_rapier`.
 
