@@ -74,7 +74,6 @@ pub(crate) fn follow_assets(
     mut commands: Commands,
     assets: Res<Assets<LevelAsset>>,
     server: Res<AssetServer>,
-
     mut roots: Query<(
         Entity,
         &LevelRoot,

@@ -58,6 +58,11 @@ impl SpawnedLevel {
         self.live.paths()
     }
 
+    /// Whether the version that is shown had no errors. Then a save that has some is refused.
+    pub fn is_sound(&self) -> bool {
+        self.sound
+    }
+
     /// What it covers, in its entity's space.
     pub fn bounds(&self) -> Rect {
         local_rect(self.level().header.bounds)

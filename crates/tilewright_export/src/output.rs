@@ -72,9 +72,7 @@ impl Output {
     /// companion exists with other content, nothing is written.
     pub fn save(&self) -> Result<(), ExportError> {
         add_files(&self.companions)?;
-        in_its_folder(&self.path, |path| {
-            write_atomically(path, |file| file.write_all(self.text.as_bytes()))
-        })
+        write(&self.path, self.text.as_bytes())
     }
 }
 
@@ -92,11 +90,11 @@ pub fn add_files(files: &[(PathBuf, impl AsRef<[u8]>)]) -> Result<(), ExportErro
             _ => return Err(ExportError::InTheWay(path.clone())),
         }
     }
-    new.into_iter().try_for_each(|(path, content)| {
-        in_its_folder(path, |path| write_atomically(path, |file| file.write_all(content)))
-    })
+    new.into_iter().try_for_each(|(path, content)| write(path, content))
 }
 
-fn in_its_folder(path: &Path, write: impl Fn(&Path) -> io::Result<()>) -> Result<(), ExportError> {
-    fs::create_dir_all(path.with_file_name("")).and_then(|()| write(path)).map_err(failure_at(path))
+fn write(path: &Path, content: &[u8]) -> Result<(), ExportError> {
+    fs::create_dir_all(path.with_file_name(""))
+        .and_then(|()| write_atomically(path, |file| file.write_all(content)))
+        .map_err(failure_at(path))
 }

@@ -64,7 +64,7 @@ fn write_completions(shell: clap_complete::Shell) -> Result<AppExit, String> {
 }
 
 fn play(arguments: Arguments) -> Result<AppExit, String> {
-    let mut app = App::new();
+    let (mut app, has_window) = (App::new(), arguments.screenshot.is_none());
     let file = match &arguments.file {
         Some(file) => source::serve_disk(&mut app, file)
             .map_err(|error| format!("cannot open `{}`: {error}", file.display()))?,
@@ -72,16 +72,14 @@ fn play(arguments: Arguments) -> Result<AppExit, String> {
     };
     let plugins = DefaultPlugins
         .set(AssetPlugin {
-            watch_for_changes_override: Some(
-                arguments.file.is_some() && arguments.screenshot.is_none(),
-            ),
+            watch_for_changes_override: Some(arguments.file.is_some() && has_window),
             // The user's own files are played wherever they lie.
             unapproved_path_mode: UnapprovedPathMode::Allow,
             meta_check: AssetMetaCheck::Never,
             ..default()
         })
         .set(LogPlugin { filter: "error,bevy_tilewright=warn".to_owned(), ..default() });
-    let has_window = arguments.screenshot.is_none();
+
     match arguments.screenshot {
         Some(out) => screenshot::set_up(&mut app, plugins, out, arguments.frames),
         None => {

@@ -18,22 +18,16 @@ use super::{
 use crate::camera::LookAt;
 
 const MOST_ROWS: usize = 4;
+
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Faults>()
-        .add_observer(|_: On<LevelReady>, faults: ResMut<Faults>, own: Single<&LevelFaults>| {
-            note_version(faults, &own)
-        })
-        .add_observer(|_: On<LevelReloaded>, faults: ResMut<Faults>, own: Single<&LevelFaults>| {
-            note_version(faults, &own)
-        })
-        .add_systems(
-            Update,
-            (
-                (gather, choose, jump).chain().in_set(DeskSystems::Act),
-                describe.in_set(DeskSystems::Describe),
-                ring_chosen.run_if(resource_exists::<GizmoConfigStore>).in_set(DeskSystems::Show),
-            ),
-        );
+    app.init_resource::<Faults>().add_systems(
+        Update,
+        (
+            (gather, choose, jump).chain().in_set(DeskSystems::Act),
+            describe.in_set(DeskSystems::Describe),
+            ring_chosen.run_if(resource_exists::<GizmoConfigStore>).in_set(DeskSystems::Show),
+        ),
+    );
 }
 
 #[derive(Component)]
@@ -47,18 +41,12 @@ struct Faults {
     chosen: Option<usize>,
     /// The view has yet to reach the chosen one.
     is_jumping: bool,
-    /// What is on the screen had no errors.
-    shows_good_version: bool,
 }
 
 impl Faults {
     fn chosen(&self) -> Option<&Diagnostic> {
         self.all.get(self.chosen?)
     }
-}
-
-fn note_version(mut faults: ResMut<Faults>, own: &LevelFaults) {
-    faults.shows_good_version = own.errors().next().is_none();
 }
 
 fn gather(
@@ -129,12 +117,12 @@ fn ring_chosen(level: Single<&SpawnedLevel>, faults: Res<Faults>, mut gizmos: Gi
 
 fn describe(
     faults: Res<Faults>,
-    root: Single<(&LevelFaults, Has<SpawnedLevel>)>,
+    root: Single<(&LevelFaults, Option<&SpawnedLevel>)>,
     mut list: Single<&mut Rows, With<FaultList>>,
 ) {
-    let ((own, is_shown), count) = (*root, faults.all.len());
+    let ((own, shown), count) = (*root, faults.all.len());
     let mut rows = Vec::new();
-    if is_shown && faults.shows_good_version && own.errors().next().is_some() {
+    if shown.is_some_and(SpawnedLevel::is_sound) && own.errors().next().is_some() {
         rows.push(Row::new("The save has errors, so the last good level plays on.", PLAIN));
     }
     for place in rows_around(faults.chosen.unwrap_or(0), count, MOST_ROWS) {

@@ -49,7 +49,6 @@ impl Panels<'_, '_> {
 }
 
 #[derive(Component)]
-
 struct Sidebar;
 
 fn spawn_panels(mut commands: Commands) {

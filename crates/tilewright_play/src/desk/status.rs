@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_tilewright::{
-    level::{CellShape, printable},
+    level::{CellShape, pair, printable},
     local_to_pixel, pixel_to_local,
     prelude::*,
 };
@@ -10,10 +10,9 @@ use bevy_tilewright::{
 use super::{DeskSystems, layout::Panels};
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Hovered>().add_systems(
+    app.add_systems(
         Update,
         (
-            find_hovered.in_set(DeskSystems::Act),
             describe.in_set(DeskSystems::Describe),
             frame_cell.run_if(resource_exists::<GizmoConfigStore>).in_set(DeskSystems::Show),
         ),
@@ -24,12 +23,8 @@ pub(super) fn plugin(app: &mut App) {
 pub(super) struct StatusLine;
 
 /// The point of the level under the cursor.
-#[derive(Resource, Default)]
-struct Hovered(Option<Vec2>);
-
-fn find_hovered(cursor: Cursor, panels: Panels, mut hovered: ResMut<Hovered>) {
-    let is_on_level = !panels.have_the_mouse();
-    hovered.0 = cursor.position().filter(|_| is_on_level);
+fn hovered(cursor: &Cursor, panels: &Panels) -> Option<Vec2> {
+    cursor.position().filter(|_| !panels.have_the_mouse())
 }
 
 fn cell_at(level: &SpawnedLevel, point: Vec2) -> IVec2 {
@@ -39,7 +34,7 @@ fn cell_at(level: &SpawnedLevel, point: Vec2) -> IVec2 {
 /// The cell, then each layer that has roles there, from the top. A layer with a grid or an offset
 /// of its own names its own cell.
 pub(super) fn in_words(level: &SpawnedLevel, point: Vec2) -> String {
-    let (main, pair) = (cell_at(level, point), |cell: IVec2| format!("({}, {})", cell.x, cell.y));
+    let main = cell_at(level, point);
     let mut parts = vec![format!("cell {}", pair(main))];
     for index in (0..level.level().layers.len()).rev() {
         let Some(cell) = level.cell_under(index, &GlobalTransform::IDENTITY, point) else {
@@ -56,16 +51,17 @@ pub(super) fn in_words(level: &SpawnedLevel, point: Vec2) -> String {
 
 fn describe(
     level: Option<Single<&SpawnedLevel>>,
-    (hovered, time): (Res<Hovered>, Res<Time<Virtual>>),
+    (cursor, panels): (Cursor, Panels),
+    time: Res<Time<Virtual>>,
     mut line: Single<&mut Text, With<StatusLine>>,
 ) {
-    let words = level.zip(hovered.0).map(|(level, point)| in_words(&level, point));
+    let words = level.zip(hovered(&cursor, &panels)).map(|(level, point)| in_words(&level, point));
     let paused = if time.is_paused() { "PAUSED     " } else { "" };
     line.set_if_neq(Text(format!("{paused}{}", words.unwrap_or_default())));
 }
 
-fn frame_cell(level: Single<&SpawnedLevel>, hovered: Res<Hovered>, mut gizmos: Gizmos) {
-    if let Some(point) = hovered.0 {
+fn frame_cell(level: Single<&SpawnedLevel>, cursor: Cursor, panels: Panels, mut gizmos: Gizmos) {
+    if let Some(point) = hovered(&cursor, &panels) {
         let shape = CellShape::new(level.level().header.geometry());
         let corners = shape.corners(cell_at(&level, point)).into_iter().map(pixel_to_local);
         gizmos.lineloop_2d(corners, Color::WHITE.with_alpha(0.7));
